@@ -1,0 +1,1 @@
+"""Knowledge Translator: the same lecture, with its writing in another language."""

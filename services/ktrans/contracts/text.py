@@ -1,0 +1,105 @@
+"""Text as it was read from a picture."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+import numpy as np
+
+from ktrans.geometry import Box, Point
+
+
+@dataclass(frozen=True)
+class TextRange:
+    """A half-open range of code points."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Line:
+    quad: list[Point]
+    """Clockwise from the corner before and above the first character, with a small margin."""
+    text: str
+    confidence: float
+    centres: list[float] = field(default_factory=list)
+    """For each character, its middle along the line: 0 at the start of the quad and 1 at its end."""
+    start: int = 0
+    """Where this line's text starts in its block's."""
+    vertical: bool = False
+    """Upright characters, written from top to bottom."""
+
+    @property
+    def points(self) -> np.ndarray:
+        return np.array([(point.x, point.y) for point in self.quad])
+
+    @property
+    def box(self) -> Box:
+        return Box.around(self.points)
+
+    @property
+    def length(self) -> float:
+        return float(np.linalg.norm(self.points[1] - self.points[0]))
+
+    @property
+    def thickness(self) -> float:
+        return float(np.linalg.norm(self.points[3] - self.points[0]))
+
+    @property
+    def angle(self) -> float:
+        """The writing direction, in radians clockwise from the x axis."""
+        x, y = self.points[1] - self.points[0]
+        return float(np.arctan2(y, x))
+
+
+class Role(Enum):
+    PROSE = 1
+    VERBATIM = 2
+    """A formula, code, a number or an address: never translated."""
+    ILLEGIBLE = 3
+    """Read with too little confidence to translate."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Lines that are translated as one: a title, a bullet, a cell, a wrapped paragraph."""
+
+    lines: list[Line]
+    text: str
+    role: Role = Role.PROSE
+    formulas: list[TextRange] = field(default_factory=list)
+    """Inline formulas, which keep their own pixels."""
+    listed: bool = False
+    """A bullet or number stands before the block, outside its lines."""
+
+    @property
+    def box(self) -> Box:
+        return Box.union(line.box for line in self.lines)
+
+    @property
+    def thickness(self) -> float:
+        return float(np.median([line.thickness for line in self.lines]))
+
+    @property
+    def confidence(self) -> float:
+        return min(line.confidence for line in self.lines)
+
+
+class DoubtKind(Enum):
+    UNSURE_READING = 1
+    NO_TRANSLATION = 2
+    DOUBTFUL_TRANSLATION = 3
+    GLOSSARY_MISSED = 4
+    SHRUNKEN = 5
+    NO_ROOM = 6
+    MISSING_GLYPH = 7
+    FAILED_READ_BACK = 8
+    MARKED_BY_PEN = 9
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reason for a person to look at a track."""
+
+    kind: DoubtKind
+    detail: str

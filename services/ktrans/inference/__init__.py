@@ -1,0 +1,1 @@
+"""Runs image networks, without the caller knowing where."""

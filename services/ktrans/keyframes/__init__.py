@@ -1,0 +1,1 @@
+"""Finds the frames at which text changes, and follows text through fades and moves."""

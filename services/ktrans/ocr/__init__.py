@@ -1,0 +1,1 @@
+"""Reads lines of text and groups them into blocks."""

@@ -1,0 +1,1 @@
+"""Translates blocks: from the memory first, then with a model."""

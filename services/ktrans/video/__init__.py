@@ -1,0 +1,1 @@
+"""Reads, encodes and joins video."""
