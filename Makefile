@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo test lint protos
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[convert,dev]'
+	touch $@
+
+demo: setup
+	$(BIN)/python -m lectures.demo build/demo
+
+test: setup
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/buf lint proto
+	$(BIN)/buf format --diff --exit-code proto
+
+protos: setup
+	$(BIN)/python -m grpc_tools.protoc --proto_path=proto --python_out=services proto/ktrans/v1/*.proto
+
+include $(wildcard mk/*.mk)

@@ -1,0 +1,39 @@
+"""The OCR stage. Images are 8-bit RGB."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from ktrans.contracts.text import Block
+from ktrans.geometry import Box
+
+
+@dataclass(frozen=True)
+class ReadRequest:
+    image: np.ndarray
+    regions: list[Box] = field(default_factory=list)
+    """Only lines that touch one of these are read, each in full. Empty means the whole image."""
+
+
+@dataclass(frozen=True)
+class ReadResponse:
+    blocks: list[Block]
+    """In reading order."""
+
+
+@dataclass(frozen=True)
+class RecogniseRequest:
+    crops: list[np.ndarray]
+    """One upright line each."""
+
+
+@dataclass(frozen=True)
+class RecogniseResponse:
+    texts: list[str]
+
+
+class OcrStage(Protocol):
+    def read(self, request: ReadRequest) -> ReadResponse: ...
+
+    def recognise(self, request: RecogniseRequest) -> RecogniseResponse: ...

@@ -1,0 +1,38 @@
+"""When and how a track shows. Times are nanoseconds on the video stream's own clock."""
+
+from dataclasses import dataclass, field
+
+from ktrans.geometry import IDENTITY, Transform
+
+Nanos = int
+SECOND: Nanos = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Span:
+    """A half-open stretch of time."""
+
+    start: Nanos
+    end: Nanos
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True)
+class Sample:
+    """How a track shows from `time` until the next sample."""
+
+    time: Nanos
+    opacity: float = 1.0
+    transform: Transform = IDENTITY
+    """From where the block was read to where it stands now."""
+    parts: list[float] = field(default_factory=list)
+    """While text is typed or wiped: the opacity of equal parts of it, in reading order."""
+
+
+@dataclass(frozen=True)
+class Appearance:
+    span: Span
+    samples: list[Sample]
+    """In time order. The first is at the start of the span."""

@@ -1,0 +1,1 @@
+"""Generated from `proto/ktrans/v1` by `make protos`."""
