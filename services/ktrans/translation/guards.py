@@ -1,0 +1,107 @@
+"""Checks on a model's translation. Each fault is a reason not to draw it."""
+
+from collections import Counter
+
+import regex
+
+from ktrans.languages import base_of, language_name
+from ktrans.translation.detection import CLEAR_LEAD, count_words, lead, writing_of
+from ktrans.translation.folding import UNSPACED, fold
+from ktrans.translation.glossary import holds_term
+from ktrans.translation.translator import Task
+from ktrans.translation.verbatim import Kind, prose_of
+
+WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{N}}]--[{UNSPACED}]]+")
+LETTERS_PER_CHARACTER = 3
+"""A CJK character says about as much as three letters."""
+LONGEST_RATIO = 2.2
+SHORTEST_RATIO = 0.45
+LENGTH_SLACK = 12
+"""In letters, on top of the ratios: single words vary most, as `Rate` and `Geschwindigkeit` do."""
+LONGEST_LOOP_WORDS = 6
+LOOP_REPEATS = 3
+FINAL_STOP = regex.compile(r"(?<![.。])[.。]$")
+ENDS_SENTENCE = regex.compile(r"""[.。!！?？…]["”’)）]*$""")
+ABBREVIATION = regex.compile(r"(?:\b(?:etc|usw|bzw|al)|\.\s?\p{L})\.$")
+
+
+def tidy(source: str, translation: str) -> str:
+    """Undo a sentence model's habits: a full stop after a fragment, and a lost colon or capital."""
+    translation = " ".join(translation.split())
+    if not ENDS_SENTENCE.search(source) and not ABBREVIATION.search(translation):
+        translation = FINAL_STOP.sub("", translation).rstrip()
+    if translation and source.endswith((":", "：")) and not translation.endswith((":", "：")):
+        translation += "：" if regex.match(rf"[{UNSPACED}]", translation[-1]) else ":"
+    first = translation.partition(" ")[0]
+    if first.isascii() and first.isalpha() and first.islower() and not source[:1].islower() and first not in source:
+        translation = translation[0].upper() + translation[1:]
+    return translation
+
+
+def find_fault(task: Task, translation: str, source: str, target: str) -> str | None:
+    """Why the translation cannot be trusted, as the end of a sentence about it; None if it passes."""
+    text = task.passage.text
+    if not WORD.search(translation):
+        return "is empty"
+    if regex.search(r"[⁇\ufffd]|<unk>", translation):
+        return "has characters that the model cannot write"
+    if _loops(translation) and not _loops(text):
+        return "repeats itself"
+    if lost := _lost(task, translation):
+        return f"loses “{lost}”"
+    if _length(translation) > LONGEST_RATIO * _length(text) + LENGTH_SLACK:
+        return "says much more than the source"
+    if _length(translation) < SHORTEST_RATIO * (_length(text) - LENGTH_SLACK):
+        return "leaves out much of the source"
+    if not _is_in(task, translation, source, target):
+        return f"is not in {language_name(target)}"
+    return None
+
+
+def missed_terms(task: Task, translation: str) -> list[str]:
+    """The glossary's renderings that the translation should hold and does not."""
+    wanted = dict.fromkeys(fixed.rendering for fixed in task.fixed if fixed.kind is Kind.TERM)
+    return [rendering for rendering in wanted if not holds_term(translation, rendering)]
+
+
+def _lost(task: Task, translation: str) -> str | None:
+    wanted = Counter(fixed.rendering for fixed in task.fixed if fixed.kind is not Kind.TERM)
+    for rendering, count in wanted.items():
+        # 12 is not kept by 120, nor by 0.12.
+        before = r"(?<!\d[.,]?)" if rendering[0].isdigit() else ""
+        after = r"(?![.,]?\d)" if rendering[-1].isdigit() else ""
+        own = len(regex.findall(before + regex.escape(rendering) + after, task.passage.text)) or count
+        if len(regex.findall(before + regex.escape(rendering) + after, translation)) < min(count, own):
+            return rendering
+    return None
+
+
+def _loops(text: str) -> bool:
+    words = WORD.findall(text.casefold())
+    if len(words) == 2 and words[0] == words[1] and len(words[0]) > 1:
+        return True
+    for size in range(1, LONGEST_LOOP_WORDS + 1):
+        # Chinese doubles characters and German doubles articles, but neither doubles a whole phrase.
+        repeats = 2 if size >= LOOP_REPEATS or len(words) == 2 * size > 2 else LOOP_REPEATS
+        for start in range(len(words) - size * repeats + 1):
+            if words[start : start + size] * repeats == words[start : start + size * repeats]:
+                return True
+    return regex.search(r"(\p{L}{2,20}?)\1{3}", text) is not None
+
+
+def _length(text: str) -> int:
+    return len(text) + (LETTERS_PER_CHARACTER - 1) * count_words(text)["CJK"]
+
+
+def _is_in(task: Task, translation: str, source: str, target: str) -> bool:
+    if fold(translation) == fold(task.passage.text):
+        return False
+    prose = translation
+    for fixed in task.fixed:
+        prose = prose.replace(fixed.rendering, " ")
+    words, writing = count_words(prose), writing_of(target)
+    if writing != "CJK" and words["CJK"]:
+        return False
+    if writing != writing_of(source):
+        return words[writing] > 0 or not count_words(prose_of(task.passage.text, task.fixed))
+    return writing == "CJK" or lead(prose, base_of(source), base_of(target)) <= CLEAR_LEAD

@@ -1,0 +1,133 @@
+"""Finding a block in the reviewed translations, as OCR read it."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+import regex
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from ktrans.contracts.text import Doubt, DoubtKind
+from ktrans.contracts.translation import Pair
+from ktrans.translation.folding import HAN, fold
+from ktrans.translation.numbers import NUMBER, numbers_in, renumber
+from ktrans.translation.sentences import join_sentences, split_sentences
+
+MARKER = regex.compile(
+    r"^\s*(?:[•●○◦▪■□◆◇▶►➢✓·]\s*|[-–*]\s+|\(?\d{1,2}[.)]\s+|[(（]\d{1,2}[)）]\s*|\d{1,2}[.、](?=\p{Han}))"
+)
+"""A bullet or a list number. OCR leaves it out of the block, but a person who copies a slide takes it along."""
+SOFT_PUNCTUATION = regex.compile(r"""["'`;()\[\]·•]|(?<!\d)[.,:]|[.,:](?!\d)|!(?!=)|(?<=\p{L})-+(?=\p{L}{2}|\p{Han})""")
+"""Marks that OCR drops or confuses and that carry no meaning, unlike a decimal point or a minus sign."""
+LOOK_ALIKES = [
+    (regex.compile(r"(?<=[a-z])[1|](?=[a-z])|[1|](?=[a-z]{3})|i"), "l"),
+    (regex.compile(r"(?<=[a-z])0(?=[a-z])|0(?=[a-z]{3})"), "o"),
+]
+"""Glyphs that many faces draw alike. After case folding, `i` stands for a capital I."""
+LONG_LINE_LETTERS = 16
+LONG_LINE_HAN = 8
+"""About three words. In less, one different character is as likely to be another label as a slip."""
+SHORTEST_SLIPPED_WORD = 3
+"""In letters. Shorter words are variables and particles, where one letter is the whole meaning."""
+DECISIVE = frozenset(
+    "不没无非未否勿大小多少高低上下左右前后内外增减加升降正负快慢长短强弱好坏优劣新旧入出开关行列奇偶真假凸凹读写零两一二三四五六七八九十百千万亿"
+)
+"""Negations, opposites and numerals: a line that differs in one of them says something else."""
+NEGATIONS = frozenset({"not", "nor", "non", "none", "never"})
+
+
+@dataclass(frozen=True)
+class Match:
+    target: str
+    doubts: list[Doubt] = field(default_factory=list)
+    unchanged: bool = False
+    """The reviewer's translation is the source itself."""
+
+
+class Memory:
+    """Of rows with the same source, the last wins, so that a correction can be appended."""
+
+    def __init__(self, pairs: list[Pair], language: str) -> None:
+        self.pairs = pairs
+        self._language = language
+        unmarked = [Pair(MARKER.sub("", p.source), MARKER.sub("", p.target)) for p in pairs if MARKER.match(p.source)]
+        rows = [pair for pair in unmarked + pairs if _outline(pair.source)]
+        self._exact = {pair.source: pair for pair in rows}
+        self._folded = {fold(pair.source): pair for pair in rows}
+        self._outlined = {_outline(pair.source): pair for pair in rows}
+        self._templates: defaultdict[str, list[Pair]] = defaultdict(list)
+        self._by_length: defaultdict[int, list[str]] = defaultdict(list)
+        for outline, pair in self._outlined.items():
+            self._templates[NUMBER.sub("\0", outline)].append(pair)
+            self._by_length[len(outline)].append(outline)
+
+    def find(self, text: str) -> Match | None:
+        return self._whole(text) or self._after_marker(text) or self._by_sentence(text)
+
+    def _whole(self, text: str) -> Match | None:
+        if pair := self._exact.get(text) or self._folded.get(fold(text)) or self._outlined.get(_outline(text)):
+            return Match(pair.target, unchanged=pair.source == pair.target)
+        return self._renumbered(text) or self._slipped(text)
+
+    def _after_marker(self, text: str) -> Match | None:
+        marker = MARKER.match(text)
+        match = marker and self._whole(text[marker.end() :])
+        return replace(match, target=f"{marker[0].rstrip()} {match.target}") if match else None
+
+    def _by_sentence(self, text: str) -> Match | None:
+        sentences = split_sentences(text)
+        matches = [match for s in sentences if len(sentences) > 1 and (match := self._whole(text[s.start : s.end]))]
+        if len(matches) < len(sentences):
+            return None
+        doubts = [doubt for match in matches for doubt in match.doubts]
+        return Match(join_sentences([match.target for match in matches], self._language), doubts)
+
+    def _renumbered(self, text: str) -> Match | None:
+        outline = _outline(text)
+        for pair in reversed(self._templates.get(NUMBER.sub("\0", outline), [])):
+            if target := renumber(pair.target, numbers_in(_outline(pair.source)), numbers_in(outline)):
+                return Match(target, unchanged=pair.source == pair.target)
+        return None
+
+    def _slipped(self, text: str) -> Match | None:
+        outline = _outline(text)
+        if len(outline) < LONG_LINE_LETTERS and len(HAN.findall(outline)) < LONG_LINE_HAN:
+            return None
+        near = [row for change in (-1, 0, 1) for row in self._by_length.get(len(outline) + change, [])]
+        found = process.extract(outline, near, scorer=Levenshtein.distance, score_cutoff=1, limit=2)
+        if len(found) != 1:
+            return None
+        pair = self._outlined[found[0][0]]
+        if not _is_slip(text, outline, pair.source, found[0][0]):
+            return None
+        doubt = Doubt(DoubtKind.UNSURE_READING, f"taken for the memory's “{pair.source}”, one character away")
+        return Match(pair.target, [doubt], unchanged=pair.source == pair.target)
+
+
+def _outline(text: str) -> str:
+    """The folded text, less what OCR cannot be trusted to tell apart."""
+    outline = SOFT_PUNCTUATION.sub("", fold(text))
+    for pattern, letter in LOOK_ALIKES:
+        outline = pattern.sub(letter, outline)
+    return outline
+
+
+def _is_slip(read: str, read_outline: str, written: str, written_outline: str) -> bool:
+    """Whether two lines, one edit apart, are more likely one line misread than two statements."""
+    [edit] = Levenshtein.editops(read_outline, written_outline)
+    changed = (read_outline[edit.src_pos] if edit.tag != "insert" else "") + (
+        written_outline[edit.dest_pos] if edit.tag != "delete" else ""
+    )
+    if changed == "?":
+        return True
+    if not changed.isalpha() or DECISIVE.intersection(changed):
+        return False
+    if HAN.search(changed):
+        return True
+    words = _words(read) ^ _words(written)
+    negated = any(f"a{word}" in words for word in words) or words & NEGATIONS
+    return not negated and max(map(len, words), default=0) >= SHORTEST_SLIPPED_WORD
+
+
+def _words(text: str) -> set[str]:
+    return set(regex.findall(r"[^\W\d_\p{Han}]+", text.casefold()))

@@ -1,0 +1,1 @@
+"""Memory and glossary files."""
