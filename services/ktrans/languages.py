@@ -1,5 +1,6 @@
 """Languages, named by BCP-47 tags. `zh` is Simplified Chinese and `zh-Hant` is Traditional."""
 
+import re
 from functools import lru_cache
 
 import langcodes
@@ -12,6 +13,12 @@ DRAWABLE_SCRIPTS = frozenset({"Latn", "Cyrl", "Grek", "Armn", "Geor", "Ethi", "H
 NOT_LANGUAGES = frozenset({"und", "mul", "mis", "zxx"})
 LONGEST_NAME = 60
 """In characters. Longer than any language's name, so a sentence is never looked up."""
+CHINESE = re.compile("chinese|mandarin|中文|汉语|漢語|[简簡繁][体體]")
+TRADITIONAL = re.compile("traditional|taiwan|hong kong|hant|tw|hk|繁[体體]?|正體|[台臺][湾灣]|香港")
+CHINESE_NAME = re.compile(
+    rf"(?:{CHINESE.pattern}|{TRADITIONAL.pattern}|simplified|prc|china|mainland|hans|zh|cn|中国|\W)+"
+)
+"""langcodes finds plain Chinese for all of these names, whichever script they ask for."""
 
 
 def parse_language(text: str) -> str:
@@ -72,11 +79,17 @@ def _by_tag(text: str) -> Language | None:
 
 
 def _by_name(text: str) -> Language | None:
-    """langcodes matches the first words of a name only, which is right for `English (US)` but not for Chinese."""
     name = text.casefold()
-    if any(word in name for word in ("chinese", "中文", "简体", "繁体", "繁體")):
-        return Language.get("zh-Hant" if any(word in name for word in ("trad", "繁", "taiwan", "hong")) else "zh")
+    if CHINESE.search(name) and CHINESE_NAME.fullmatch(name):
+        return Language.get("zh-Hant" if TRADITIONAL.search(name) else "zh")
+    name = re.sub(r"\s*[(（].*", "", name)
+    language = _look_up(re.sub(r"(?<=^[英德法日俄韩])文$", "语", name))
+    # langcodes ignores the words after a name, but “English notes” is not a language.
+    return None if language == _look_up(name.rpartition(" ")[0]) else language
+
+
+def _look_up(name: str) -> Language | None:
     try:
-        return langcodes.find({"英文": "英语", "德文": "德语", "法文": "法语", "日文": "日语"}.get(text, text))
+        return langcodes.find(name) if name else None
     except LookupError:
         return None

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field
+from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 
@@ -26,5 +26,7 @@ class Settings(BaseSettings):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     translators: list[str] = []
     """The translator specs that callers may ask for, besides `auto` and `none`."""
+    llm_key: SecretStr | None = None
+    """The API key of the OpenAI-compatible servers among them."""
     deadline_seconds: float = Field(default=900, gt=0)
     grace_seconds: float = Field(default=25, ge=0)
