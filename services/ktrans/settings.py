@@ -18,6 +18,8 @@ class Settings(BaseSettings):
     translation: str | None = None
     style: str | None = None
     fusion: str | None = None
+    triton: str | None = None
+    """The gRPC address of a Triton server, which then runs the image networks."""
 
     store: Path = Field(default_factory=lambda: user_data_path("ktrans") / "blobs")
     """The folder of blobs that separate services share."""

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from ktrans.inference.networks import TRAINED
 from ktrans.settings import Settings
 
 
@@ -16,6 +17,15 @@ class Session(Protocol):
 
 def open_session(name: str, weights: Path, settings: Settings) -> Session:
     """The network that the model repository calls `name`, whose ONNX file is `weights`."""
-    from ktrans.inference.onnx import OnnxSession
 
-    return OnnxSession(weights, settings.device)
+    def in_process() -> Session:
+        from ktrans.inference.onnx import OnnxSession
+
+        return OnnxSession(weights, settings.device)
+
+    if not settings.triton:
+        return in_process()
+    from ktrans.inference.triton import TritonSession
+
+    # The shipped repository holds only this project's own networks; an operator may add the others.
+    return TritonSession(name, settings.triton, settings.deadline_seconds, None if name in TRAINED else in_process)
