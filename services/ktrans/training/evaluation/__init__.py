@@ -1,0 +1,1 @@
+"""Measures the shipped networks, and the runs that they are compared with."""

@@ -1,0 +1,1 @@
+"""One lesson a network: its samples, its losses and its optimisers."""

@@ -1,0 +1,99 @@
+"""Trains a lesson, from its start or from where its run stopped."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from ktrans.errors import ModelError, UsageError
+from ktrans.training import runs
+from ktrans.training.lessons.lesson import Batch, Lesson
+from ktrans.training.pictures import write_curves, write_sheet
+from ktrans.training.recipe import Recipe
+from ktrans.training.synthesis.corpus import Corpus
+
+SAVE_PERIOD_STEPS = 250
+WARM_UP_SHARE = 0.03
+
+
+class _Draws(Dataset):
+    def __init__(self, lesson: Lesson) -> None:
+        self._sample = lesson.sample
+
+    def __getitem__(self, draw: int) -> dict[str, np.ndarray]:
+        return self._sample(draw)
+
+
+def pick_device(setting: str) -> torch.device:
+    if setting == "cuda" and not torch.cuda.is_available():
+        raise ModelError("KTRANS_DEVICE is cuda, but torch finds no CUDA; install its CUDA build, or use cpu")
+    return torch.device("cuda" if setting != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def train(
+    recipe: Recipe,
+    corpus: Corpus,
+    run: Path,
+    device: torch.device,
+    *,
+    workers: int = 0,
+    save_period: int = SAVE_PERIOD_STEPS,
+    report: Callable[[int, dict[str, float]], None] = lambda step, losses: None,
+) -> None:
+    """`workers` processes draw the samples; with none, this one does. `report` hears of every step."""
+    lesson = runs.build_lesson(recipe, corpus).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    peaks = [optimiser.defaults["lr"] for optimiser in lesson.optimisers]
+    history = _resume(run, recipe, lesson)
+    draws = range(len(history) * lesson.batch_size, recipe.steps * lesson.batch_size)
+    # A loader with no generator of its own takes a number from torch's, and a resumed run would then drift.
+    loader = DataLoader(
+        _Draws(lesson), lesson.batch_size, sampler=draws, num_workers=workers, generator=torch.Generator()
+    )
+    for step, samples in enumerate(loader, len(history) + 1):
+        for optimiser, peak in zip(lesson.optimisers, peaks, strict=True):
+            optimiser.param_groups[0]["lr"] = peak * (_anneal(step / (recipe.steps + 1)) if lesson.anneals else 1)
+        batch = _place(samples, device)
+        history.append({name: loss.item() for name, loss in lesson.learn(batch).items()})
+        if not all(map(math.isfinite, history[-1].values())):
+            raise ModelError(f"training diverged at step {step}; {run} keeps its last good checkpoint")
+        if step % save_period == 0 or step == recipe.steps:
+            _save(run, recipe, lesson, history, batch)
+        report(step, history[-1])
+
+
+def _resume(run: Path, recipe: Recipe, lesson: Lesson) -> list[dict[str, float]]:
+    if not (run / runs.CHECKPOINT).exists():
+        run.mkdir(parents=True, exist_ok=True)
+        return []
+    checkpoint = runs.read_checkpoint(run)
+    if Recipe.model_validate_json(checkpoint["recipe"]).model_copy(update={"steps": recipe.steps}) != recipe:
+        raise UsageError(f"{run} holds a run with other options ({checkpoint['recipe']}); name another with --run")
+    lesson.load_state_dict(checkpoint["lesson"])
+    for optimiser, state in zip(lesson.optimisers, checkpoint["optimisers"], strict=True):
+        optimiser.load_state_dict(state)
+    torch.set_rng_state(checkpoint["random"])
+    return checkpoint["history"]
+
+
+def _anneal(progress: float) -> float:
+    return min(progress / WARM_UP_SHARE, 1) * (1 + math.cos(math.pi * progress)) / 2
+
+
+def _place(samples: Batch, device: torch.device) -> Batch:
+    return {
+        name: tensor.to(device, memory_format=torch.channels_last if tensor.dim() == 4 else torch.preserve_format)
+        for name, tensor in samples.items()
+    }
+
+
+def _save(run: Path, recipe: Recipe, lesson: Lesson, history: list[dict[str, float]], batch: Batch) -> None:
+    runs.write_checkpoint(run, recipe, lesson, history)
+    lesson.eval()
+    with torch.no_grad():
+        columns = [column.float().permute(0, 2, 3, 1).cpu().numpy() for column in lesson.show(batch)]
+    lesson.train()
+    write_sheet(run / "sheet.png", columns)
+    write_curves(run / "losses.png", history)

@@ -1,0 +1,72 @@
+"""A run's folder: its checkpoint, and the lesson that the checkpoint belongs to."""
+
+import pickle
+from pathlib import Path
+from typing import TypedDict
+
+import torch
+from torch import nn
+
+from ktrans.errors import ModelError
+from ktrans.training.lessons.baseline import Baseline
+from ktrans.training.lessons.erasing import Erasing
+from ktrans.training.lessons.lesson import Lesson
+from ktrans.training.lessons.painting import Repainting
+from ktrans.training.lessons.reading import Reading
+from ktrans.training.recipe import Network, Recipe
+from ktrans.training.synthesis.corpus import Corpus
+
+CHECKPOINT = "checkpoint.pt"
+LESSONS: dict[Network, type[Lesson]] = {
+    Network.GENERATOR: Repainting,
+    Network.FACE_READER: Reading,
+    Network.ERASER: Erasing,
+    Network.SRNET: Baseline,
+}
+
+
+class Checkpoint(TypedDict):
+    recipe: str
+    lesson: dict[str, torch.Tensor]
+    optimisers: list[dict]
+    random: torch.Tensor
+    history: list[dict[str, float]]
+    """Each step's losses, so its length is the number of steps taken."""
+
+
+def build_lesson(recipe: Recipe, corpus: Corpus) -> Lesson:
+    torch.manual_seed(recipe.seed)
+    return LESSONS[recipe.network](recipe, corpus)
+
+
+def read_checkpoint(run: Path) -> Checkpoint:
+    try:
+        return torch.load(run / CHECKPOINT, map_location="cpu", weights_only=True)
+    except (OSError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
+        raise ModelError(f"{run} holds no checkpoint that can be read; `ktrans train` writes one") from error
+
+
+def write_checkpoint(run: Path, recipe: Recipe, lesson: Lesson, history: list[dict[str, float]]) -> None:
+    checkpoint = Checkpoint(
+        recipe=recipe.model_dump_json(),
+        lesson=lesson.state_dict(),
+        optimisers=[optimiser.state_dict() for optimiser in lesson.optimisers],
+        random=torch.get_rng_state(),
+        history=history,
+    )
+    # A run that is killed while it saves must keep its last checkpoint.
+    partial = run / f"{CHECKPOINT}.partial"
+    torch.save(checkpoint, partial)
+    partial.replace(run / CHECKPOINT)
+
+
+def load_network(run: Path) -> tuple[Recipe, nn.Module]:
+    """The run's own network, ready to be used. It needs no corpus."""
+    checkpoint = read_checkpoint(run)
+    recipe = Recipe.model_validate_json(checkpoint["recipe"])
+    network = LESSONS[recipe.network].build_network(recipe)
+    prefix = "network."
+    network.load_state_dict(
+        {k.removeprefix(prefix): v for k, v in checkpoint["lesson"].items() if k.startswith(prefix)}
+    )
+    return recipe, network.eval()

@@ -1,0 +1,1 @@
+"""Seeded pictures of writing whose every property is known. Needs no torch."""
