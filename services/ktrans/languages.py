@@ -90,6 +90,9 @@ def _by_name(text: str) -> Language | None:
 
 def _look_up(name: str) -> Language | None:
     try:
-        return langcodes.find(name) if name else None
+        language = langcodes.find(name)
     except LookupError:
         return None
+    # Among the names of all languages in all languages are many plain words, such as “note”.
+    known = len(language.language or "") == 2 or name == language.display_name().casefold()
+    return language if known and language.writing_population() else None

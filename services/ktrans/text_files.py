@@ -8,7 +8,7 @@ from ktrans.errors import InputError
 
 MAX_BYTES = 64 << 20
 """Half a million reviewed blocks; a long course has ten thousand."""
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 """What Excel and WPS save on Chinese and Western systems. Each further one is another way to misread a short file."""
 
 

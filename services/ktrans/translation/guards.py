@@ -20,22 +20,6 @@ LENGTH_SLACK = 12
 """In letters, on top of the ratios: single words vary most, as `Rate` and `Geschwindigkeit` do."""
 LONGEST_LOOP_WORDS = 6
 LOOP_REPEATS = 3
-FINAL_STOP = regex.compile(r"(?<![.。])[.。]$")
-ENDS_SENTENCE = regex.compile(r"""[.。!！?？…]["”’)）]*$""")
-ABBREVIATION = regex.compile(r"(?:\b(?:etc|usw|bzw|al)|\.\s?\p{L})\.$")
-
-
-def tidy(source: str, translation: str) -> str:
-    """Undo a sentence model's habits: a full stop after a fragment, and a lost colon or capital."""
-    translation = " ".join(translation.split())
-    if not ENDS_SENTENCE.search(source) and not ABBREVIATION.search(translation):
-        translation = FINAL_STOP.sub("", translation).rstrip()
-    if translation and source.endswith((":", "：")) and not translation.endswith((":", "：")):
-        translation += "：" if regex.match(rf"[{UNSPACED}]", translation[-1]) else ":"
-    first = translation.partition(" ")[0]
-    if first.isascii() and first.isalpha() and first.islower() and not source[:1].islower() and first not in source:
-        translation = translation[0].upper() + translation[1:]
-    return translation
 
 
 def find_fault(task: Task, translation: str, source: str, target: str) -> str | None:
@@ -49,13 +33,24 @@ def find_fault(task: Task, translation: str, source: str, target: str) -> str | 
         return "repeats itself"
     if lost := _lost(task, translation):
         return f"loses “{lost}”"
-    if _length(translation) > LONGEST_RATIO * _length(text) + LENGTH_SLACK:
+    if _length(translation) > longest_answer(text):
         return "says much more than the source"
     if _length(translation) < SHORTEST_RATIO * (_length(text) - LENGTH_SLACK):
         return "leaves out much of the source"
+    if is_copy(text, translation):
+        return "repeats the source"
     if not _is_in(task, translation, source, target):
         return f"is not in {language_name(target)}"
     return None
+
+
+def longest_answer(text: str) -> int:
+    """In letters."""
+    return int(LONGEST_RATIO * _length(text) + LENGTH_SLACK)
+
+
+def is_copy(text: str, translation: str) -> bool:
+    return WORD.findall(fold(text)) == WORD.findall(fold(translation))
 
 
 def missed_terms(task: Task, translation: str) -> list[str]:
@@ -94,8 +89,6 @@ def _length(text: str) -> int:
 
 
 def _is_in(task: Task, translation: str, source: str, target: str) -> bool:
-    if fold(translation) == fold(task.passage.text):
-        return False
     prose = translation
     for fixed in task.fixed:
         prose = prose.replace(fixed.rendering, " ")

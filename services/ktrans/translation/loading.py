@@ -37,6 +37,13 @@ class Translators:
         )
 
     def _load(self, spec: str, source: str, target: str) -> Translator:
+        if spec.lower().startswith(("http://", "https://")):
+            from ktrans.translation.chat_server import ChatServer
+            from ktrans.translation.chat_translator import ChatTranslator
+
+            key = self._settings.llm_key
+            return ChatTranslator(ChatServer(spec, key.get_secret_value() if key else None))
+
         from ktrans.translation.sentence_model import SentenceModel
         from ktrans.translation.sentence_translator import SentenceTranslator
 

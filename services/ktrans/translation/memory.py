@@ -11,12 +11,8 @@ from ktrans.contracts.text import Doubt, DoubtKind
 from ktrans.contracts.translation import Pair
 from ktrans.translation.folding import HAN, fold
 from ktrans.translation.numbers import NUMBER, numbers_in, renumber
-from ktrans.translation.sentences import join_sentences, split_sentences
+from ktrans.translation.sentences import MARKER, join_sentences, split_sentences
 
-MARKER = regex.compile(
-    r"^\s*(?:[•●○◦▪■□◆◇▶►➢✓·]\s*|[-–*]\s+|\(?\d{1,2}[.)]\s+|[(（]\d{1,2}[)）]\s*|\d{1,2}[.、](?=\p{Han}))"
-)
-"""A bullet or a list number. OCR leaves it out of the block, but a person who copies a slide takes it along."""
 SOFT_PUNCTUATION = regex.compile(r"""["'`;()\[\]·•]|(?<!\d)[.,:]|[.,:](?!\d)|!(?!=)|(?<=\p{L})-+(?=\p{L}{2}|\p{Han})""")
 """Marks that OCR drops or confuses and that carry no meaning, unlike a decimal point or a minus sign."""
 LOOK_ALIKES = [
@@ -48,7 +44,6 @@ class Memory:
     """Of rows with the same source, the last wins, so that a correction can be appended."""
 
     def __init__(self, pairs: list[Pair], language: str) -> None:
-        self.pairs = pairs
         self._language = language
         unmarked = [Pair(MARKER.sub("", p.source), MARKER.sub("", p.target)) for p in pairs if MARKER.match(p.source)]
         rows = [pair for pair in unmarked + pairs if _outline(pair.source)]

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import regex
 
 from ktrans.translation.folding import WORD_PART
-from ktrans.translation.guards import ENDS_SENTENCE
+from ktrans.translation.tidying import ENDS_SENTENCE
 from ktrans.translation.translator import Task
 from ktrans.translation.verbatim import Fixed, Kind, substitute
 
 STAND_IN_LETTERS = "XQZYKW"
 """A letter and a number read as a name: models copy it, and fit the grammar around it."""
+SIGNS = regex.compile(r"[\p{S}\p{No}⟨⟩{}\\ℂℕℚℝℤ]+")
 CAPITALISED = regex.compile(r"(?<![\w-])\p{Lu}[\p{Ll}'’]+(?:-\p{L}\p{Ll}+)*(?!\w)")
 SHOUTED = regex.compile(r"(?<!\w)\p{Lu}{2,}(?!\w)")
 LOWER_CASE_WORD = regex.compile(r"(?<![\w'’-])\p{Ll}{5,}")
@@ -38,15 +39,25 @@ def open_phrasings(task: Task, can_read: Callable[[str], bool], language: str) -
     """Those that hide as little as possible, as the model then writes best."""
     text = task.passage.text
     hidden = [fixed for fixed in task.fixed if fixed.kind is Kind.OPAQUE or not can_read(text[fixed.start : fixed.end])]
+    hidden += _unreadable_signs(task, can_read)
     # Given a term in the target language, a model tends to copy it, with the right article.
     settled = [f for f in task.fixed if f.kind in {Kind.TERM, Kind.NAME} and f not in hidden and can_read(f.rendering)]
     phrasings = [_phrase(task, hidden, []), _phrase(task, hidden, settled)]
     return _variants(task, phrasings, language)
 
 
-def closed_phrasings(task: Task, language: str) -> list[Phrasing]:
+def closed_phrasings(task: Task, can_read: Callable[[str], bool], language: str) -> list[Phrasing]:
     """Those that hide everything fixed, for a model that did not keep it."""
-    return _variants(task, [_phrase(task, task.fixed, [], skip) for skip in (0, 1)], language) if task.fixed else []
+    hidden = task.fixed + _unreadable_signs(task, can_read)
+    return _variants(task, [_phrase(task, hidden, [], skip) for skip in (0, 1)], language) if task.fixed else []
+
+
+def _unreadable_signs(task: Task, can_read: Callable[[str], bool]) -> list[Fixed]:
+    return [
+        Fixed(sign.start(), sign.end(), sign[0], Kind.OPAQUE)
+        for sign in SIGNS.finditer(task.passage.text)
+        if not can_read(sign[0]) and not any(f.start < sign.end() and sign.start() < f.end for f in task.fixed)
+    ]
 
 
 def _phrase(task: Task, hidden: list[Fixed], settled: list[Fixed], skip: int = 0) -> Phrasing:
@@ -54,20 +65,14 @@ def _phrase(task: Task, hidden: list[Fixed], settled: list[Fixed], skip: int = 0
     free = [letter for letter in STAND_IN_LETTERS if not regex.search(rf"{letter}\d", text)] or ["XQ"]
     stand_ins = {fixed: f"{free[skip % len(free)]}{number}" for number, fixed in enumerate(hidden, 1)}
     ranges = sorted(hidden + settled, key=lambda fixed: fixed.start)
-    ends = {fixed.end for fixed in ranges}
-    replacements = [
-        " " * (fixed.start in ends or bool(WORD_PART.match(text[: fixed.start][-1:])))
-        + stand_ins.get(fixed, fixed.rendering)
-        + " " * bool(WORD_PART.match(text, fixed.end))
-        for fixed in ranges
-    ]
-    return Phrasing(substitute(text, ranges, replacements), {name: f.rendering for f, name in stand_ins.items()})
+    phrased = substitute(text, ranges, [stand_ins.get(fixed, fixed.rendering) for fixed in ranges], spaced=True)
+    return Phrasing(phrased, {name: fixed.rendering for fixed, name in stand_ins.items()})
 
 
 def _variants(task: Task, phrasings: list[Phrasing], language: str) -> list[Phrasing]:
     kept = {word for fixed in task.fixed if fixed.kind is not Kind.TERM for word in fixed.rendering.split()}
     kept |= {word for fixed in task.fixed for word in fixed.rendering.split() if word not in task.passage.text}
-    variants = {}
+    variants: dict[str, Phrasing] = {}
     for phrasing in phrasings:
         texts = [phrasing.text]
         # German capitalises nouns, so its capitals are not a matter of style.

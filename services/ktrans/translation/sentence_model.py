@@ -43,8 +43,8 @@ class SentenceModel:
             config = json.loads((folder / "config.json").read_bytes())
         except (OSError, RuntimeError, ValueError) as error:
             raise ModelError(f"{name} cannot be loaded: {str(error).splitlines()[0]}") from error
-        # Transformers' tokenizers add the end token, so its converted models do not. quickmt's need none from us.
-        self._suffix = [] if names == TOKENIZERS[0] or config.get("add_source_eos") else [END]
+        # All three kinds are trained with an end token, which their own Python tokenizers add and SentencePiece omits.
+        self._suffix = [] if config.get("add_source_eos") else [END]
         self._is_t5 = names == TOKENIZERS[2]
 
     def prompt(self, source: str, target: str) -> list[str]:
@@ -74,6 +74,13 @@ class SentenceModel:
             ]
             for result in results
         ]
+
+    def surprise(self, texts: list[str], translation: str, prompt: list[str]) -> list[list[tuple[str, float]]]:
+        """For each text, the translation's tokens, each with how unlikely the text makes it, in nats."""
+        tokens = self._decoder.encode(translation, out_type=str)
+        inputs = [[*prompt, *pieces, *self._suffix] for pieces in self._encoder.encode(texts, out_type=str)]
+        results = self._network.score_batch(inputs, [tokens] * len(texts))
+        return [[(t.replace("▁", ""), -p) for t, p in zip(tokens, r.log_probs, strict=False)] for r in results]
 
     def _t5_prompt(self, source: str, target: str) -> list[str]:
         tasks = self._json(ORIGINAL_CONFIG).get("task_specific_params") or {}

@@ -2,6 +2,7 @@
 
 import math
 import threading
+import unicodedata
 from dataclasses import dataclass, replace
 
 import regex
@@ -9,30 +10,36 @@ from cachetools import LRUCache
 from rapidfuzz import fuzz
 
 from ktrans.contracts.text import TextRange
-from ktrans.contracts.translation import Passage
+from ktrans.translation import pieces
 from ktrans.translation.chinese import respell
-from ktrans.translation.detection import count_words
-from ktrans.translation.guards import find_fault, missed_terms, tidy
+from ktrans.translation.detection import writing_of
+from ktrans.translation.emphasis import NOT_FOUND, find_by_surprise
+from ktrans.translation.guards import find_fault, is_copy, missed_terms
 from ktrans.translation.phrasing import Phrasing, closed_phrasings, open_phrasings
 from ktrans.translation.sentence_model import Hypothesis, SentenceModel
-from ktrans.translation.sentences import join_sentences, split_sentences
-from ktrans.translation.translator import Assignment, Draft, Task
-from ktrans.translation.verbatim import prose_of, substitute
+from ktrans.translation.tidying import tidy
+from ktrans.translation.translator import CACHED_TEXTS, Assignment, Draft, Task
+from ktrans.translation.verbatim import prose_of
 
-CACHED_TEXTS = 50_000
-"""Several courses' worth."""
-UNSURE_SCORE = -0.8
-"""Mean log-probability of a token. Under it, the model gave each token less than 45% on average."""
+UNSURE_SCORE = -0.6
+"""Mean log-probability of a token, here 55%. Under it, the answer is drawn but flagged."""
+GUESS_SCORE = -1.2
+"""The same, at 30%. Under it, the source stays."""
+RESPELLING_LIKENESS = 80
+"""In percent: one letter in five differs, as in `Vector` and `Vektor`."""
 COPY_PENALTY = 0.5
-"""Off the agreement of an answer that only copies the source's words, and in proportion for fewer."""
+"""Off the merit of an answer that only copies the source's words, and in proportion for fewer."""
+SLIP_PENALTY = 0.3
+"""Off the merit for each acronym or bracket that is lost or gained: more than sound answers usually differ by."""
 LONG_WORD = regex.compile(r"\p{L}{4,}")
+LANDMARK = regex.compile(r"(?<!\p{Latin})\p{Lu}{2,}|[()/:+=?]")
 
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
     score: float
-    faulty: bool
+    fault: str | None
     missed_terms: int
 
 
@@ -48,28 +55,43 @@ class SentenceTranslator:
         self._lock = threading.Lock()
 
     def translate(self, assignment: Assignment) -> list[Draft]:
-        sentences = [_sentences(task) for task in assignment.tasks]
-        chosen = iter(self._choose([sentence for group in sentences for sentence in group]))
-        drafts = []
-        for group in sentences:
-            parts = [next(chosen) for _ in group]
-            # A faulty sentence must not hide among sound ones: alone, it fails the passage's own check.
-            parts = [part for part in parts if part.faulty][:1] or parts
-            text = join_sentences([part.text for part in parts], self._target)
-            drafts.append(Draft(text, unsure=any(part.faulty or part.score < UNSURE_SCORE for part in parts)))
-        return drafts
+        cut = [pieces.cut(task) for task in assignment.tasks]
+        chosen = iter(self._choose([piece for group in cut for piece in group if isinstance(piece, Task)]))
+        return [
+            self._draft(task, [piece if isinstance(piece, str) else next(chosen) for piece in group])
+            for task, group in zip(assignment.tasks, cut, strict=True)
+        ]
+
+    def _draft(self, task: Task, parts: list[Candidate | str]) -> Draft:
+        answers = [part for part in parts if isinstance(part, Candidate)]
+        if faulty := next((answer for answer in answers if answer.fault), None):
+            return Draft(faulty.text, fault=faulty.fault)
+        if guess := next((answer for answer in answers if answer.score < GUESS_SCORE), None):
+            return Draft(guess.text, fault="is a guess")
+        texts = [part if isinstance(part, str) else part.text for part in parts]
+        text = pieces.join(texts, spaced=writing_of(self._target) != "CJK" or self._target == "ko")
+        emphasis = [self._follow(task.passage.text, span, text) for span in task.passage.emphasis]
+        return Draft(text, unsure=any(answer.score < UNSURE_SCORE for answer in answers), emphasis=emphasis)
+
+    def _follow(self, text: str, span: TextRange, translation: str) -> TextRange:
+        """Either way to hide the span upsets the grammar somewhere, but only its own words suffer from both."""
+        texts = [text, *(text[: span.start] + mask + text[span.end :] for mask in ("", "X"))]
+        whole, *hidden = self._model.surprise(list(map(self._readable, texts)), translation, self._prompt)
+        phrase = text[span.start : span.end]
+        alone = [respell(hypothesis.text, self._target) for hypothesis in self._decode([phrase])[phrase]]
+        for ways in (hidden, hidden[:1]):
+            rises = [(token, min(way[i][1] for way in ways) - before) for i, (token, before) in enumerate(whole)]
+            if (found := find_by_surprise(translation, rises, alone)) != NOT_FOUND:
+                return found
+        return NOT_FOUND
 
     def _choose(self, tasks: list[Task]) -> list[Candidate]:
-        first = self._candidates(tasks, [self._open_phrasings(task) for task in tasks])
-        again = [
-            [] if any(not c.faulty and not c.missed_terms for c in candidates) else closed_phrasings(task, self._source)
-            for task, candidates in zip(tasks, first, strict=True)
-        ]
+        can_read = self._model.can_read
+        first = self._candidates(tasks, [open_phrasings(task, can_read, self._source) for task in tasks])
+        done = [any(not candidate.fault and not candidate.missed_terms for candidate in group) for group in first]
+        again = [[] if ok else closed_phrasings(t, can_read, self._source) for t, ok in zip(tasks, done, strict=True)]
         second = self._candidates(tasks, again)
         return [_best(task, one + two) for task, one, two in zip(tasks, first, second, strict=True)]
-
-    def _open_phrasings(self, task: Task) -> list[Phrasing]:
-        return open_phrasings(task, self._model.can_read, self._source) if _has_prose(task) else []
 
     def _candidates(self, tasks: list[Task], phrasings: list[list[Phrasing]]) -> list[list[Candidate]]:
         answers = self._decode([phrasing.text for group in phrasings for phrasing in group])
@@ -84,56 +106,60 @@ class SentenceTranslator:
         ]
 
     def _judge(self, task: Task, text: str, score: float) -> Candidate:
-        text = tidy(task.passage.text, text)
+        source = task.passage.text
+        text = tidy(source, text)
+        # Many short terms are the same in both languages, and forbidding that would force a wrong word.
+        if is_copy(source, text) and writing_of(self._source) == writing_of(self._target):
+            return Candidate(source, score, None, len(missed_terms(task, source)))
         fault = find_fault(task, text, self._source, self._target)
-        return Candidate(text, score, fault is not None, len(missed_terms(task, text)))
+        return Candidate(text, score, fault, len(missed_terms(task, text)))
 
     def _decode(self, texts: list[str]) -> dict[str, list[Hypothesis]]:
         with self._lock:
             known = {text: self._cache[text] for text in texts if text in self._cache}
             if new := list(dict.fromkeys(text for text in texts if text not in known)):
-                # The models for Chinese learned mostly from Simplified text.
-                inputs = [respell(text, "zh") for text in new] if self._source == "zh-Hant" else new
-                known |= zip(new, self._model.decode(inputs, self._prompt), strict=True)
+                known |= zip(new, self._model.decode(list(map(self._readable, new)), self._prompt), strict=True)
                 self._cache.update(known)
             return known
 
-
-def _sentences(task: Task) -> list[Task]:
-    """Given several sentences at once, these models often translate only one."""
-    text = task.passage.text
-    return [
-        Task(
-            Passage(text[span.start : span.end]),
-            [
-                replace(fixed, start=fixed.start - span.start, end=fixed.end - span.start)
-                for fixed in task.fixed
-                if span.start <= fixed.start < span.end
-            ],
-        )
-        for span in split_sentences(text, [TextRange(fixed.start, fixed.end) for fixed in task.fixed])
-    ]
-
-
-def _has_prose(task: Task) -> bool:
-    return bool(count_words(prose_of(task.passage.text, task.fixed)))
+    def _readable(self, text: str) -> str:
+        """The models for Chinese learned mostly from Simplified text."""
+        return respell(text, "zh") if self._source == "zh-Hant" else text
 
 
 def _best(task: Task, candidates: list[Candidate]) -> Candidate:
     """Minimum Bayes risk: the sound answer that is most like the others, weighted by their probability."""
-    if not _has_prose(task):
-        return Candidate(substitute(task.passage.text, task.fixed, [f.rendering for f in task.fixed]), 0, False, 0)
-    sound = [candidate for candidate in candidates if not candidate.faulty]
+    sound = [candidate for candidate in candidates if not candidate.fault]
     if not sound:
-        return max(candidates, key=lambda candidate: candidate.score, default=Candidate("", 0, True, 0))
+        return max(candidates, key=lambda candidate: candidate.score, default=Candidate("", 0, "is empty", 0))
     fewest = min(candidate.missed_terms for candidate in sound)
     sound = [candidate for candidate in sound if candidate.missed_terms == fewest]
-    source_words = set(LONG_WORD.findall(prose_of(task.passage.text, task.fixed).casefold()))
+    text = task.passage.text
+    if text.isalpha() and any(_respells(text, candidate.text) for candidate in sound):
+        sound = [candidate for candidate in sound if candidate.text != text]
+    source_words = set(LONG_WORD.findall(prose_of(text, task.fixed).casefold()))
     weights = [math.exp(candidate.score) for candidate in sound]
 
     def merit(candidate: Candidate) -> float:
         agreement = sum(w * fuzz.ratio(candidate.text, other.text) for w, other in zip(weights, sound, strict=True))
         copied = len(source_words.intersection(LONG_WORD.findall(candidate.text.casefold())))
-        return agreement / 100 / sum(weights) + candidate.score - COPY_PENALTY * copied / max(len(source_words), 1)
+        slips = 0 if text.isupper() else len(_landmarks(text) ^ _landmarks(candidate.text))
+        penalty = COPY_PENALTY * copied / max(len(source_words), 1) + SLIP_PENALTY * slips
+        return agreement / 100 / sum(weights) + candidate.score - penalty
 
-    return max(sound, key=merit)
+    best = max(sound, key=merit)
+    # Only the model knows whether the first word is a German noun. If it ever writes it small, it is not.
+    first = best.text.partition(" ")[0].lower()
+    if text[0].islower() and any(candidate.text.partition(" ")[0] == first for candidate in sound):
+        return replace(best, text=best.text[0].lower() + best.text[1:])
+    return best
+
+
+def _respells(word: str, answer: str) -> bool:
+    """A model tends to copy a word whose translation is only spelled differently."""
+    word, answer = word.lower(), answer.lower()
+    return len(word) == len(answer) and RESPELLING_LIKENESS <= fuzz.ratio(word, answer) < 100
+
+
+def _landmarks(text: str) -> set[str]:
+    return set(LANDMARK.findall(unicodedata.normalize("NFKC", text)))

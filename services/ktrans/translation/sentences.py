@@ -5,6 +5,10 @@ import regex
 from ktrans.contracts.text import TextRange
 from ktrans.languages import script_of
 
+MARKER = regex.compile(
+    r"^\s*(?:[•●○◦▪■□◆◇▶►➢✓·]\s*|[-–*]\s+|\(?\d{1,2}[.)]\s+|[(（]\d{1,2}[)）]\s*|\d{1,2}[.、](?=\p{Han}))"
+)
+"""A bullet or a list number. OCR leaves it out of the block, but a person who copies a slide takes it along."""
 SENTENCE_END = regex.compile(
     r"""
     (?<= (?:\p{Ll}{3}|[)\d]|\p{Lu}{2}) [.!?] ["”’)]? )

@@ -1,25 +1,49 @@
 """The translation stage: the memory first, then a model, then checks."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
+
+import regex
 
 from ktrans import wire
 from ktrans.blobs import BlobStore
 from ktrans.contracts.text import Doubt, DoubtKind, TextRange
 from ktrans.contracts.translation import Origin, Passage, TranslateRequest, TranslateResponse, Translation, Wording
-from ktrans.errors import ModelError, UsageError
+from ktrans.errors import InputError, ModelError, UsageError
 from ktrans.languages import base_of, language_name, parse_language, same_language
 from ktrans.settings import Settings
+from ktrans.translation import emphasis
 from ktrans.translation.chinese import respell
 from ktrans.translation.detection import Detected, count_words, detect, is_in_target, main_writing, writing_of
 from ktrans.translation.glossary import Glossary
 from ktrans.translation.guards import find_fault, missed_terms
 from ktrans.translation.loading import Translators
 from ktrans.translation.memory import Memory
+from ktrans.translation.names import find_names
 from ktrans.translation.translator import Assignment, Draft, Task
-from ktrans.translation.verbatim import Kind, find_literals, find_opaque, prose_of, substitute, without_overlaps
+from ktrans.translation.verbatim import (
+    Kind,
+    find_literals,
+    find_opaque,
+    find_variables,
+    is_notation,
+    prose_of,
+    substitute,
+    without_overlaps,
+)
 
 CACHED_WORDINGS = 8
+MOST_PASSAGES = 2000
+LONGEST_PASSAGE = 4000
+"""In characters. Each limit is several times what a legible slide can hold."""
+QUOTED_CHARACTERS = 120
+"""Of a rejected answer, in its doubt."""
+
+
+@dataclass(frozen=True)
+class Course:
+    memory: Memory
+    glossary: Glossary
 
 
 class TranslationService:
@@ -27,30 +51,32 @@ class TranslationService:
         self._offered = {"auto", "none", *settings.translators}
         self._blobs = blobs
         self._translators = Translators(settings)
-        self._wording = lru_cache(CACHED_WORDINGS)(self._read_wording)
+        self._course = lru_cache(CACHED_WORDINGS)(self._read_course)
 
     def translate(self, request: TranslateRequest) -> TranslateResponse:
         if request.translator not in self._offered:
             raise UsageError(f"the translator {request.translator!r} is not offered; add it to KTRANS_TRANSLATORS")
+        if len(request.passages) > MOST_PASSAGES:
+            raise InputError(f"{len(request.passages)} blocks on one slide are past the limit of {MOST_PASSAGES}")
         target = parse_language(request.target_language)
-        memory, glossary = self._wording(request.wording_key, target)
-        tasks = [_task(passage, glossary) for passage in request.passages]
+        course = self._course(request.wording_key, target)
+        tasks = [_task(passage, course.glossary) for passage in request.passages]
         if request.source_language:
             source: Detected | None = Detected(parse_language(request.source_language))
         else:
             source = detect([_prose(task) for task in tasks], target)
-        settled = [_settle(task, memory, source, target) for task in tasks]
-        model = ""
-        if source and (rest := [task for task, done in zip(tasks, settled, strict=True) if done is None]):
-            assignment = Assignment(rest, source.language, target, [passage.text for passage in request.passages])
-            model, answers = self._ask(request.translator, assignment, source.sure)
-            settled = [done or answers.pop(0) for done in settled]
+        if source is None:
+            return TranslateResponse([_recall(task, course) or Translation() for task in tasks])
+        slide = Assignment([], source.language, target, [task.passage.text for task in tasks])
+        answers = [_recall(task, course) or _without_words(task, slide) for task in tasks]
+        tasks = [task if done else _with_names(task, slide) for task, done in zip(tasks, answers, strict=True)]
+        answers = [done or _without_model(task, slide) for task, done in zip(tasks, answers, strict=True)]
+        rest = [task for task, done in zip(tasks, answers, strict=True) if done is None]
+        model, asked = self._ask(request.translator, replace(slide, tasks=rest), source.sure) if rest else ("", [])
         translations = [
-            replace(done, emphasis=[TextRange(0, 0)] * len(task.passage.emphasis)) if done.text else done
-            for task, done in zip(tasks, settled, strict=True)
-            if done
+            _with_emphasis(task, done or asked.pop(0), course, slide) for task, done in zip(tasks, answers, strict=True)
         ]
-        return TranslateResponse(translations, source.language if source else "", model)
+        return TranslateResponse(translations, source.language, model)
 
     def _ask(self, spec: str, assignment: Assignment, required: bool) -> tuple[str, list[Translation]]:
         if spec == "none":
@@ -65,45 +91,102 @@ class TranslationService:
         answers = [_check(task, draft, assignment) for task, draft in zip(assignment.tasks, drafts, strict=True)]
         return translator.name, answers
 
-    def _read_wording(self, key: str, target: str) -> tuple[Memory, Glossary]:
+    def _read_course(self, key: str, target: str) -> Course:
         wording = wire.loads(Wording, self._blobs.get(key)) if key else Wording()
-        return Memory(wording.memory, target), Glossary(wording.glossary)
+        return Course(Memory(wording.memory, target), Glossary(wording.glossary))
 
 
 def _task(passage: Passage, glossary: Glossary) -> Task:
     text = passage.text
-    return Task(
-        passage, without_overlaps(find_opaque(text, passage.protected) + glossary.find(text) + find_literals(text))
-    )
+    if len(text) > LONGEST_PASSAGE:
+        raise InputError(f"a block of {len(text)} characters is past the limit of {LONGEST_PASSAGE}")
+    if not all(0 <= span.start <= span.end <= len(text) for span in passage.protected + passage.emphasis):
+        raise InputError(f"a range lies outside the text {text[:QUOTED_CHARACTERS]!r}")
+    fixed = find_opaque(text, passage.protected) + glossary.find(text) + find_literals(text)
+    return Task(passage, without_overlaps(fixed))
+
+
+def _with_names(task: Task, slide: Assignment) -> Task:
+    text = task.passage.text
+    variables = find_variables(text) if base_of(slide.source) in ("en", "zh") else []
+    stronger = [fixed for fixed in task.fixed if fixed.kind is not Kind.LITERAL]
+    fixed = stronger + find_names(text, slide.source, slide.target) + task.fixed + variables
+    return Task(task.passage, without_overlaps(fixed))
 
 
 def _prose(task: Task) -> str:
     return prose_of(task.passage.text, [fixed for fixed in task.fixed if fixed.kind is not Kind.TERM])
 
 
-def _settle(task: Task, memory: Memory, source: Detected | None, target: str) -> Translation | None:
-    text, prose = task.passage.text, _prose(task)
-    if match := memory.find(text):
-        return Translation() if match.unchanged else Translation(match.target, Origin.MEMORY, doubts=match.doubts)
-    if source is None or not count_words(prose) or is_in_target(prose, target, source.language):
+def _recall(task: Task, course: Course) -> Translation | None:
+    """A reviewer's words stand even against the glossary, but are flagged."""
+    if (match := course.memory.find(task.passage.text)) is None:
+        return None
+    if match.unchanged:
         return Translation()
-    if main_writing(prose, target) != writing_of(source.language):
-        return _untranslated(f"not in {language_name(source.language)}")
-    if same_language(source.language, target):
+    return Translation(match.target, Origin.MEMORY, doubts=match.doubts + _term_doubts(task, match.target))
+
+
+def _without_words(task: Task, slide: Assignment) -> Translation | None:
+    """The answer for a passage that has no words of the source language."""
+    prose = _prose(task)
+    if not count_words(prose) or is_in_target(prose, slide.target, slide.source):
         return Translation()
-    if not count_words(prose_of(text, task.fixed)) or base_of(source.language) == base_of(target):
-        rendered = respell(substitute(text, task.fixed, [fixed.rendering for fixed in task.fixed]), target)
-        return Translation() if rendered == text else Translation(rendered, Origin.MEMORY)
-    return None
+    if is_notation(task.passage.text) and not any(fixed.kind is Kind.TERM for fixed in task.fixed):
+        return Translation()
+    if main_writing(prose, slide.target) != writing_of(slide.source):
+        return _untranslated(f"not in {language_name(slide.source)}")
+    return Translation() if same_language(slide.source, slide.target) else None
+
+
+def _without_model(task: Task, slide: Assignment) -> Translation | None:
+    """The answer for a passage of terms and names alone, or for one that only changes its Chinese script."""
+    text = task.passage.text
+    if count_words(prose_of(text, task.fixed)) and base_of(slide.source) != base_of(slide.target):
+        return None
+    rendered = substitute(text, task.fixed, [fixed.rendering for fixed in task.fixed], spaced=True)
+    rendered = respell(rendered, slide.target)
+    if writing_of(slide.target) != "CJK":
+        rendered = regex.sub(r"\s*[，、]\s*", ", ", regex.sub(r"\s*：\s*", ": ", rendered)).strip()
+    if rendered == text:
+        return Translation()
+    return Translation(rendered, Origin.MEMORY if all(f.kind is not Kind.NAME for f in task.fixed) else Origin.MODEL)
 
 
 def _check(task: Task, draft: Draft, assignment: Assignment) -> Translation:
-    if fault := find_fault(task, draft.text, assignment.source, assignment.target):
-        return _untranslated(f"the model's answer “{draft.text}” {fault}")
-    doubts = [Doubt(DoubtKind.GLOSSARY_MISSED, f"lacks “{term}”") for term in missed_terms(task, draft.text)]
+    if not draft.text:
+        return _untranslated("the model gave no usable answer")
+    if fault := draft.fault or find_fault(task, draft.text, assignment.source, assignment.target):
+        return _untranslated(f"the model's answer “{draft.text[:QUOTED_CHARACTERS]}” {fault}")
+    doubts = _term_doubts(task, draft.text)
     if draft.unsure:
         doubts.append(Doubt(DoubtKind.DOUBTFUL_TRANSLATION, "the model is unsure"))
     return Translation(draft.text, Origin.MODEL, draft.emphasis, doubts)
+
+
+def _with_emphasis(task: Task, translation: Translation, course: Course, slide: Assignment) -> Translation:
+    """What is certain first, then what the model said, then the dictionary."""
+    text, spans = task.passage.text, task.passage.emphasis
+    if not translation.text:
+        return translation
+
+    def place(span: TextRange, suggested: TextRange) -> TextRange:
+        phrase = text[span.start : span.end].strip()
+        known = [match.target] if (match := course.memory.find(phrase)) else []
+        terms = [f.rendering for f in task.fixed if text[f.start : f.end] == phrase]
+        renderings = [*terms, *known, respell(phrase, slide.target)]
+        found = emphasis.find_plainly(text, span, translation.text, renderings)
+        found = suggested if found == emphasis.NOT_FOUND else found
+        if found == emphasis.NOT_FOUND and {base_of(slide.source), base_of(slide.target)} == {"zh", "en"}:
+            return emphasis.find_by_dictionary(text, span, translation.text, from_chinese=slide.target[:2] == "en")
+        return found
+
+    suggestions = translation.emphasis or [emphasis.NOT_FOUND] * len(spans)
+    return replace(translation, emphasis=[place(*pair) for pair in zip(spans, suggestions, strict=True)])
+
+
+def _term_doubts(task: Task, translation: str) -> list[Doubt]:
+    return [Doubt(DoubtKind.GLOSSARY_MISSED, f"lacks “{term}”") for term in missed_terms(task, translation)]
 
 
 def _untranslated(reason: str) -> Translation:

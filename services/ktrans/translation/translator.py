@@ -7,6 +7,9 @@ from ktrans.contracts.text import TextRange
 from ktrans.contracts.translation import Passage
 from ktrans.translation.verbatim import Fixed
 
+CACHED_TEXTS = 50_000
+"""Several courses' worth."""
+
 
 @dataclass(frozen=True)
 class Task:
@@ -32,6 +35,8 @@ class Draft:
 
     text: str = ""
     unsure: bool = False
+    fault: str | None = None
+    """What the translator itself found wrong. The text may then be only the faulty part."""
     emphasis: list[TextRange] = field(default_factory=list)
     """One for each of the passage's emphasised ranges, or none. An empty range was not found."""
 

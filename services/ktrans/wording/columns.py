@@ -78,7 +78,7 @@ def read_pairs(table: Table, columns: Columns) -> list[Pair]:
             raise InputError(f"row {number} holds {error}: a spreadsheet took its text for a formula")
         if translation and row != header:
             translation = respell(translation, columns.respell_as)
-            pairs += [Pair(source, translation) for source in sources if source]
+            pairs += [Pair(" ".join(source.split()), translation) for source in sources if source]
     return pairs
 
 
@@ -86,7 +86,7 @@ def _text(row: list[str], column: int) -> str:
     """A block is one run of text, so the line breaks in a cell are spaces, and nothing between Chinese characters."""
     cell = row[column] if column < len(row) else ""
     cell = re.sub(r"(?<=[\u3000-\u9fff\uff00-\uffef])[\r\n]+(?=[\u3000-\u9fff\uff00-\uffef])", "", cell)
-    return re.sub(r"[ \t\r\n\v\f]+", " ", cell).strip()
+    return re.sub(r"[\x00-\x20]+", " ", cell).strip()
 
 
 def _heading(column: int, cell: str, asked: set[str]) -> Heading | None:

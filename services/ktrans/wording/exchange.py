@@ -27,7 +27,7 @@ def read_exchange(path: Path) -> list[Table]:
     try:
         root = etree.fromstring(read_bytes(path), parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{path} is not well-formed XML: {error.msg}") from error
+        raise InputError(f"{path} is not well-formed XML: {' '.join(error.msg.split())}") from error
     if entity := next((entity.text for entity in root.iter(etree.Entity)), None):
         raise InputError(f"{path} uses the entity {entity}, which is not expanded; write out its text")
     kind = etree.QName(root).localname

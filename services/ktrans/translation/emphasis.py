@@ -1,0 +1,169 @@
+"""Finding where a source's emphasised words went in its translation."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import regex
+
+from ktrans.contracts.text import TextRange
+from ktrans.translation.chinese import plainest_form
+from ktrans.translation.dictionary import FUNCTION_WORDS, LONGEST_WORD, dictionary, stem
+from ktrans.translation.folding import HAN, Folded, fold, inside_word
+from ktrans.translation.guards import WORD
+
+NOT_FOUND = TextRange(0, 0)
+DIVIDER = regex.compile(r"[:：](?!\d|//)|[(（)）;；→⇒“”„«»\"]|\s[-–—]\s|——")
+"""Marks whose two sides stay on their sides in translation, as those of a comma need not."""
+SHORTEST_STEM = 4
+"""In letters. A shorter rendering inside a longer word is there by chance."""
+GAP_COST = 0.4
+"""Of a word that nothing links to, against 1 for a match: two may stand between matches, but not three."""
+LEAST_RISE = 2.0
+"""In nats: seven times less likely. Any change to the source moves every token a little."""
+SHARE_OF_GREATEST_RISE = 0.3
+"""Articles and endings depend on the span too, but far less than its own words do."""
+CHINESE_PARTICLES = "的了是在和与把被地得着就都也"
+
+
+def find_plainly(text: str, span: TextRange, translation: str, renderings: list[str]) -> TextRange:
+    """By what is certain: the span is the whole text, or a known rendering is there, or punctuation frames it."""
+    if not WORD.search(text[span.start : span.end]):
+        return _by_rendering(text, span, translation, text[span.start : span.end])
+    if not WORD.search(text[: span.start] + text[span.end :]):
+        return TextRange(0, len(translation))
+    found = (_by_rendering(text, span, translation, rendering) for rendering in renderings)
+    return next((place for place in found if place != NOT_FOUND), None) or _by_dividers(text, span, translation)
+
+
+def find_by_dictionary(text: str, span: TextRange, translation: str, *, from_chinese: bool) -> TextRange:
+    """Between Chinese and English."""
+    if from_chinese:
+        links = list(_links(text, translation))
+    else:
+        links = [(english, chinese) for chinese, english in _links(translation, text)]
+    words = [TextRange(*word.span()) for word in WORD.finditer(translation)]
+    votes = []
+    for word in words:
+        sources = [source for source, target in links if _overlap(target, word)]
+        votes.append(1.0 if any(_overlap(source, span) for source in sources) else -1.0 if sources else -GAP_COST)
+    if (run := _best_run(votes)) is None:
+        return NOT_FOUND
+    first, last = run
+    spanned = [TextRange(*word.span()) for word in WORD.finditer(text, span.start, span.end)]
+    unlinked = [not any(_overlap(source, word) for source, _ in links) for word in spanned]
+
+    def is_free(index: int) -> bool:
+        if not 0 <= index < len(words) or votes[index] != -GAP_COST:
+            return False
+        word = translation[words[index].start : words[index].end].lower()
+        return word not in FUNCTION_WORDS and word not in CHINESE_PARTICLES
+
+    # A word at the span's edge that the dictionary lacks is most likely the unclaimed word beside the match.
+    first -= unlinked[0] and is_free(first - 1)
+    last += unlinked[-1] and is_free(last + 1)
+    return _whole_chinese_words(translation, TextRange(words[first].start, words[last].end))
+
+
+def find_by_surprise(translation: str, rises: list[tuple[str, float]], alone: list[str]) -> TextRange:
+    """From how much less likely a model finds each token once the span is hidden, and from its translations alone."""
+    folded, done = Folded(translation), 0
+    tokens = []
+    for token, rise in rises:
+        # A token that is only a space starts the next word.
+        start, done = done, done + len(fold(token))
+        if start < len(folded.text):
+            tokens.append((folded.span(start, start + 1), rise))
+    words = [TextRange(*word.span()) for word in WORD.finditer(translation)]
+    totals = [sum(rise for place, rise in tokens if _overlap(place, word)) for word in words]
+    bar = max(LEAST_RISE, SHARE_OF_GREATEST_RISE * max(totals, default=0))
+    run = _best_run([1.0 if total > bar else -GAP_COST for total in totals])
+    if run is None:
+        return NOT_FOUND
+    # A phrase's first word gives away its later ones, which then hardly rise.
+    expected = {word for text in alone for word in WORD.findall(text.casefold())}
+    first, last = run
+    while last + 1 < len(words) and translation[words[last + 1].start : words[last + 1].end].casefold() in expected:
+        last += 1
+    return TextRange(words[first].start, words[last].end)
+
+
+def _best_run(votes: list[float]) -> tuple[int, int] | None:
+    """The first and last index of the run with the highest sum; None if no vote is positive."""
+    best, highest, start, total = None, 0.0, 0, 0.0
+    for index, vote in enumerate(votes):
+        if total <= 0:
+            start, total = index, 0.0
+        total += vote
+        if total > highest:
+            best, highest = (start, index), total
+    return best
+
+
+def _by_rendering(text: str, span: TextRange, translation: str, rendering: str) -> TextRange:
+    places = []
+    for place in Folded(translation).find(rendering):
+        start, end = place.start, place.end
+        while inside_word(translation, start):
+            start -= 1
+        while inside_word(translation, end):
+            end += 1
+        if TextRange(start, end) == place or len(rendering) >= SHORTEST_STEM:
+            places.append(TextRange(start, end))
+    return min(places, key=lambda p: abs(p.start / len(translation) - span.start / len(text)), default=NOT_FOUND)
+
+
+def _by_dividers(text: str, span: TextRange, translation: str) -> TextRange:
+    marks = [[fold(mark)[:1] for mark in DIVIDER.findall(side)] for side in (text, translation)]
+    if marks[0] != marks[1]:
+        return NOT_FOUND
+    pairs = [pair for pair in zip(_parts(text), _parts(translation), strict=True) if _overlap(pair[0], span)]
+    if not pairs or WORD.search(text[pairs[0][0].start : span.start] + text[span.end : pairs[-1][0].end]):
+        return NOT_FOUND
+    start, end = pairs[0][1].start, pairs[-1][1].end
+    # The mark itself may be emphasised, as the colon after a bold label is.
+    if span.end > pairs[-1][0].end and (mark := DIVIDER.match(translation, end)):
+        end = mark.end()
+    part = translation[start:end]
+    return TextRange(end - len(part.lstrip()), start + len(part.rstrip())) if part.strip() else NOT_FOUND
+
+
+def _parts(text: str) -> list[TextRange]:
+    marks = [(0, 0), *(mark.span() for mark in DIVIDER.finditer(text)), (len(text), len(text))]
+    return [TextRange(before[1], after[0]) for before, after in pairwise(marks)]
+
+
+def _links(chinese: str, english: str) -> Iterator[tuple[TextRange, TextRange]]:
+    """Each English word, with the Chinese words that can mean it."""
+    words = _chinese_words(chinese)
+    for match in regex.finditer(r"[A-Za-z]+|\d+", english):
+        if match[0].lower() in FUNCTION_WORDS:
+            continue
+        places = [place for place, word in words if stem(match[0]) in dictionary().stems[word]]
+        places += [TextRange(*same.span()) for same in regex.finditer(rf"(?ai)\b{match[0]}\b", chinese)]
+        # A lone character means many things, so it counts only where no longer word does.
+        for place in [place for place in places if place.end - place.start > 1] or places:
+            if not any(other != place and other.start <= place.start and place.end <= other.end for other in places):
+                yield place, TextRange(*match.span())
+
+
+def _chinese_words(text: str) -> list[tuple[TextRange, str]]:
+    """Every dictionary word in the text, overlapping ones too."""
+    plain = "".join(plainest_form(character)[:1] if HAN.match(character) else " " for character in text)
+    return [
+        (TextRange(start, end), plain[start:end])
+        for start in range(len(text))
+        for end in range(start + 1, min(start + LONGEST_WORD, len(text)) + 1)
+        if plain[start:end] in dictionary().stems
+    ]
+
+
+def _whole_chinese_words(text: str, found: TextRange) -> TextRange:
+    """Half a word in another colour looks like a mistake."""
+    if found.end - found.start > 1:
+        return found
+    pairs = (place for place, word in _chinese_words(text) if len(word) == 2 and _overlap(place, found))
+    return next(pairs, found)
+
+
+def _overlap(one: TextRange, other: TextRange) -> bool:
+    return max(one.start, other.start) < min(one.end, other.end)
