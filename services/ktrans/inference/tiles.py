@@ -21,7 +21,7 @@ def run_tiled(
     width = next(iter(planes.values())).shape[-1]
     tile = next((size for size in network.widths if size >= width), network.widths[-1])
     count = 1 + max(-(-(width - tile) // (tile - OVERLAP_PIXELS)), 0)
-    starts = np.linspace(0, max(width - tile, 0), count).round().astype(int)
+    starts = np.arange(count) * (tile - OVERLAP_PIXELS)
     spaced = {name: np.pad(picture, ((0, 0), (0, 0), (0, GAP_PIXELS))) for name, picture in planes.items()}
     columns = starts[:, None] + np.arange(tile)
     inputs = {
@@ -30,7 +30,7 @@ def run_tiled(
     tiles, *others = session.run(inputs | {name: np.stack([value] * count) for name, value in fixed.items()})
 
     fade = np.minimum(np.arange(1, tile + 1), np.arange(tile, 0, -1)).clip(max=OVERLAP_PIXELS).astype(np.float32) ** 2
-    total = np.zeros((*tiles.shape[1:3], max(width, tile)), np.float32)
+    total = np.zeros((*tiles.shape[1:3], starts[-1] + tile), np.float32)
     weights = np.zeros(total.shape[-1], np.float32)
     for start, output in zip(starts, tiles, strict=True):
         total[..., start : start + tile] += output * fade

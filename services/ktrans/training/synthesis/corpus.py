@@ -65,7 +65,7 @@ class Corpus:
         self.parts: dict[Split, Part] = {"train": index.train, "test": index.test}
         self.neutral = index.neutral
         self.alphabet = index.alphabet
-        self.face_numbers = {face: number for number, face in enumerate(index.train.faces + index.test.faces)}
+        self.face_numbers = {face: number for number, face in enumerate(index.train.faces)}
 
     def photo(self, name: str) -> np.ndarray:
         return _read_photo(self.folder / name)

@@ -82,7 +82,7 @@ def pick_finish(behind: np.ndarray, random: Random, *, effects: bool) -> Finish:
         # A black shadow cannot be seen on a dark slide, so there it is a glow.
         shadow_colour=PALETTE[BLACK] if behind @ LUMA > LEGIBLE_LUMA else _jitter(_contrasting(behind, random), random),
         outline=random.uniform(0.03, 0.085) * ("outline" in chosen),
-        shadow_opacity=random.uniform(0.4, 0.85) * ("shadow" in chosen),
+        shadow_opacity=random.uniform(0.3, 1) * ("shadow" in chosen),
         shadow_shift=(distance * np.cos(angle), distance * np.sin(angle)),
         shadow_blur=random.uniform(0.005, 0.06),
         chalk=random.uniform(0.5, 1) * ("chalk" in chosen),

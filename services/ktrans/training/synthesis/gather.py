@@ -113,17 +113,19 @@ def _cuts(members: list[tuple[Path, int, TTFont]], split: Split) -> dict[tuple[i
 
 
 def _store(face: Face, folder: Path, alphabet: str, small: bool) -> Face:
+    """A file that is already there is left alone: a running lesson may have it mapped."""
     source = Path(face.file)
     if not small:
-        if not (folder / source.name).exists():  # A running lesson may have the file mapped.
+        if not (folder / source.name).exists():
             shutil.copyfile(source, folder / source.name)
         return face.model_copy(update={"file": source.name})
     name = f"{source.stem}-{face.index}-{face.language}.otf"
-    font = TTFont(source, fontNumber=face.index)
-    cutter = subset.Subsetter(subset.Options(layout_features=[], notdef_outline=True))
-    cutter.populate(text=alphabet if face.language == "zh" else ASCII)
-    cutter.subset(font)
-    font.save(folder / name)
+    if not (folder / name).exists():
+        font = TTFont(source, fontNumber=face.index)
+        cutter = subset.Subsetter(subset.Options(layout_features=[], notdef_outline=True))
+        cutter.populate(text=alphabet if face.language == "zh" else ASCII)
+        cutter.subset(font)
+        font.save(folder / name)
     return face.model_copy(update={"file": name, "index": 0})
 
 
