@@ -88,6 +88,8 @@ class Style:
     """Of the first line against the others, in pixels."""
     angle: float = 0.0
     """In radians, clockwise."""
+    skew: float = 0.0
+    """How far upright strokes lean forwards for each pixel of height, on a slide that is seen from the side."""
     softness: float = 0.0
     """The blur of the footage, as a Gaussian's sigma in pixels."""
     emphasis: list[Emphasis] = field(default_factory=list)

@@ -36,3 +36,9 @@ class Appearance:
     span: Span
     samples: list[Sample]
     """In time order. The first is at the start of the span."""
+
+
+def clock(elapsed: Nanos) -> str:
+    """As a player shows it: `1:05`, or `1:02:05`."""
+    minutes, seconds = divmod(max(0, elapsed) // SECOND, 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"

@@ -1,0 +1,139 @@
+"""Tells which frames differ from the one before, and in which cells. It does no I/O."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ktrans.geometry import Box
+from ktrans.video.colour import Planes
+
+HOLD_PEAK = 12
+"""Levels. A frame may stand in for the next if no sample differs by more. The faintest pointer differs by far more."""
+SPECKLE_PEAK = 64
+SPECKLE_SHARE = 4e-5
+"""Encoders never let some sharp edges settle. So few samples may differ by this much: 83 at 1080p, less than a glyph."""
+HOLD_MSE = 0.8
+"""And if their mean squared error is under this, which is a PSNR of 49 dB."""
+CELL_ROWS = 64
+"""A cell is about half as tall as the smallest text on a slide."""
+CELL_MEAN = 3.0
+"""Levels. A cell has changed if its mean difference is above this, which a fade reaches at 6% opacity."""
+SHARP = 40
+"""Levels. Or if a few of its pixels differ by more than this, which codec noise does not."""
+SHARP_PIXELS = 2.5
+NOISE_MARGIN = 2.0
+"""Both thresholds rise to this many times the noise of a grainy picture."""
+NOISE_MEMORY = 0.9
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Square cells over a picture. The last row and column may hang over its edge."""
+
+    picture: Box
+    cell: int
+
+    @staticmethod
+    def over(plane: np.ndarray) -> "Grid":
+        return Grid(Box.of(plane), max(8, min(plane.shape) // CELL_ROWS // 8 * 8))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return -(-self.picture.height // self.cell), -(-self.picture.width // self.cell)
+
+    def sums(self, plane: np.ndarray) -> np.ndarray:
+        """The sum over each cell of an 8-bit plane that starts on a cell's corner."""
+        rows = np.minimum(np.arange(0, plane.shape[0] + self.cell, self.cell), plane.shape[0])
+        columns = np.minimum(np.arange(0, plane.shape[1] + self.cell, self.cell), plane.shape[1])
+        # The 32-bit integral of a large frame wraps round, but its differences do not.
+        corners = cv2.integral(plane)[np.ix_(rows, columns)]
+        return np.diff(np.diff(corners, axis=0), axis=1)
+
+    def counts(self, plane: np.ndarray, threshold: float) -> np.ndarray:
+        return self.sums(cv2.threshold(plane, threshold, 1, cv2.THRESH_BINARY)[1])
+
+    def cells(self, box: Box) -> Box:
+        aligned = box.aligned(self.cell)
+        return Box(*(side // self.cell for side in (aligned.left, aligned.top, aligned.right, aligned.bottom)))
+
+    def pixels(self, cells: Box) -> Box:
+        return Box(*(side * self.cell for side in (cells.left, cells.top, cells.right, cells.bottom))) & self.picture
+
+    def boxes(self, cells: np.ndarray) -> list[Box]:
+        """A box of pixels round each group of neighbouring cells."""
+        joined = cv2.morphologyEx(cells.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, 5), np.uint8))
+        stats = cv2.connectedComponentsWithStats(joined | cells)[2][1:, :4].tolist()
+        return [self.pixels(Box(x, y, x + width, y + height)) for x, y, width, height in stats]
+
+    def copy(self, source: np.ndarray, target: np.ndarray, cells: np.ndarray) -> None:
+        """Copy the pixels of these cells."""
+        extent = Box.of_mask(cells)
+        if extent.area:
+            box = self.pixels(extent)
+            mask = cv2.resize(
+                cells[extent.slices].astype(np.uint8), None, fx=self.cell, fy=self.cell, interpolation=cv2.INTER_NEAREST
+            )
+            cv2.copyTo(source[box.slices], mask[: box.height, : box.width], target[box.slices])
+
+
+class MotionDetector:
+    """Each cell is compared with itself at its last change, so that the slowest fade or drift adds up to one."""
+
+    def __init__(self, first: Planes) -> None:
+        self.grid = Grid.over(first[0])
+        self.noise = 0.0
+        """The mean difference, in levels, between two frames of a still picture."""
+        self._held = first
+        self._anchor = first[0].copy()
+        self._tints = self._cell_tints(first)
+
+    @property
+    def sharp(self) -> float:
+        # The peaks of grain are about four times its mean.
+        return max(SHARP, 4 * NOISE_MARGIN * self.noise)
+
+    def changed_cells(self, planes: Planes) -> np.ndarray | None:
+        """Takes 8-bit planes. Gives None if the frame last reported can stand in for this one."""
+        if all(_same(plane, held) for plane, held in zip(planes, self._held, strict=True)):
+            return None
+        self._held = planes
+        difference = cv2.absdiff(planes[0], self._anchor)
+        means = self.grid.sums(difference) / self.grid.cell**2
+        threshold = max(CELL_MEAN, NOISE_MARGIN * self.noise)
+        # A fade or a cut must not pass for grain, so the estimate rises slowly.
+        self.noise += (1 - NOISE_MEMORY) * (min(float(np.median(means[::2, ::2])), threshold) - self.noise)
+        self.noise = min(self.noise, 2 * CELL_MEAN)
+        tints = self._cell_tints(planes)
+        changed = (
+            (means > threshold)
+            | (self.grid.counts(difference, self.sharp) > SHARP_PIXELS)
+            | (np.abs(tints - self._tints).max(axis=0) > 2 * threshold)
+        )
+        self.grid.copy(planes[0], self._anchor, changed)
+        self._tints[:, changed] = tints[:, changed]
+        return changed
+
+    def _cell_tints(self, planes: Planes) -> np.ndarray:
+        """Mean chroma, for a change of colour that leaves the brightness as it was."""
+        rows, columns = self.grid.shape
+        across, down = (planes[0].shape[axis] // planes[1].shape[axis] for axis in (1, 0))
+        height, width = planes[0].shape[0] // self.grid.cell, planes[0].shape[1] // self.grid.cell
+        tints = np.zeros((2, rows, columns), np.int16)
+        if height and width:
+            for tint, plane in zip(tints, planes[1:], strict=True):
+                whole = plane[: height * self.grid.cell // down, : width * self.grid.cell // across]
+                tint[:height, :width] = cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
+        return tints
+
+
+def _same(plane: np.ndarray, held: np.ndarray) -> bool:
+    peak = cv2.norm(plane, held, cv2.NORM_INF)
+    if peak * peak <= HOLD_MSE:
+        return True
+    if peak > SPECKLE_PEAK or cv2.norm(plane, held, cv2.NORM_L2SQR) > HOLD_MSE * plane.size:
+        return False
+    if peak <= HOLD_PEAK:
+        return True
+    speckles = cv2.threshold(cv2.absdiff(plane, held), HOLD_PEAK, 1, cv2.THRESH_BINARY)[1]
+    return cv2.countNonZero(speckles) <= SPECKLE_SHARE * plane.size

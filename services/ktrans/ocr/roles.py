@@ -1,0 +1,121 @@
+"""Tells prose from formulas, code, numbers and addresses, by their text."""
+
+import regex
+
+from ktrans.contracts.text import TextRange
+
+WORD = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]|(?<![\w$@#\\.])(?:\p{Lu}?\p{Ll}{2,}|\p{Lu}{4,}|\p{Lu}\p{Ll})(?![\w(\[])"
+)
+FUNCTION_NAMES = frozenset(
+    [
+        "sin",
+        "cos",
+        "tan",
+        "log",
+        "ln",
+        "exp",
+        "max",
+        "min",
+        "arg",
+        "argmax",
+        "argmin",
+        "lim",
+        "sup",
+        "inf",
+        "mod",
+        "det",
+        "dx",
+        "dy",
+        "dt",
+        "var",
+        "cov",
+    ]
+)
+ADDRESS = regex.compile(
+    r"(?i)\b(?:https?:|www\.)\S+|[\w.-]*@[\w.-]+|\b[\w-]+(?:\.[\w-]+)*\.(?:(?:com|org|net|edu|gov|io|cn|ch|de)\b|[a-z]{2,4}/)\S*",
+    regex.ASCII,
+)
+OPERATOR = regex.compile(r"[=≠≈≡≤≥<>∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗×÷±^_²³¹⁰-₟⟶→←↦⇒⇔∘·∙*+|{}\p{Greek}]|(?<=\d)/(?=\d)")
+RELATION = regex.compile(r"[=≠≈≡≤≥∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗^²³¹⁰-₟⟶↦∘{}\p{Greek}]|(?<=\w\s?)[<>](?=\s?\w)|[✓✔✗✘]")
+"""What makes a run of symbols a formula. A plus sign or an arrow alone is punctuation, and is typeset."""
+CODE = regex.compile(
+    r"""[;{}]\s*$(?<!\p{L}{2}\s\p{L}+\s\p{L}+;\s*)(?<![\p{Han}]\W*)
+      | ^\s*(?:\#\s*(?:include|define|if|endif|pragma)|[$>]\s+[a-z]|>>>|</?[a-z][\w:-]*[\s>/]|@[a-z]\w+\()
+      | ^\s*(?:def|class)\s+\w+.*:\s*$ | ^\s*(?:import\s+[\w.]+(?:\s+as\s+\w+)?|from\s+[\w.]+\s+import\s.*)\s*$
+      | ^\s*(?:for\s+[\w,() ]+\s+in\s+\S+|while\s.*|(?:el)?if\s.*[=<>(\[].*|else|try|except.*|with\s.*\(.*)\s*:\s*$
+      | ^\s*(?:for|let|where|return|order\s+by|group\s+by|count|in|at)\s+(?:\$|[\w.-]+\(|[{\[(])
+      | ^\s*(?:[a-z_][\w:<>*&]*\s+){0,3}[*&]?[A-Za-z_$][\w.\[\]]*\s*(?::=|[-+*/|&]?=)\s*(?:[^\s\p{Han}]+(?:\s*[-+*/,%]\s*[^\s\p{Han}]+)*)\s*$
+      | ^\s*[A-Za-z_][\w.:]*\([^\p{Han}]*\)?[,:]?\s*$(?<!\(\p{L}+(?:\s\p{L}+)*\))
+      | ^\s*(?:SELECT|FROM|WHERE|GROUP\sBY|ORDER\sBY|INSERT\sINTO)\s+[a-z*(]
+      | ^\s*[a-z][\w./-]*(?:\s+[\w./-]+){0,3}\s+--?[a-z][^\p{Han}]*$
+      | ^\s*"[\w-]+"\s*:""",
+    regex.VERBOSE,
+)
+COMMENT = regex.compile(r"(?:^|(?<=[\s;)\]]))(?:\#|//|/\*)(?!\s*(?:include|define|if|endif|pragma)\b)\s*(?=\p{L})")
+TOKEN = regex.compile(r"[^\s\p{Han}\u3000-\u303f\uff01\uff0c\uff1a\uff1b\uff1f]+")
+LETTER_OR_SIGN = regex.compile(r"[\p{L}\p{N}\p{S}]")
+SMALL_WORDS = frozenset({"a", "A", "I"})
+LIKE_SIGNS = frozenset("一二三十口丁丨入卜厂")
+"""Characters that, standing alone, are more often a minus, an equals sign, a plus or a box."""
+UNSURE = 0.6
+"""A character read with less confidence than this is, in a line of clean prose, nearly always a symbol."""
+
+
+def words(text: str) -> list[str]:
+    return [word for word in WORD.findall(ADDRESS.sub(" ", text)) if word not in FUNCTION_NAMES]
+
+
+def is_code(text: str) -> bool:
+    return CODE.search(text) is not None
+
+
+def is_verbatim(text: str) -> bool:
+    found = words(text)
+    if not found or is_code(text):
+        return True
+    # Subscripts and products, such as `ax` and `xy`, read as words of two letters.
+    if all(len(word) == 2 for word in found):
+        return RELATION.search(text) is not None or (len(found) == 1 and found[0].islower())
+    return text in LIKE_SIGNS
+
+
+def comment_start(text: str) -> int | None:
+    """Where the words of a comment start, in a line of code."""
+    for comment in COMMENT.finditer(text):
+        before = text[: comment.start()]
+        spaced = comment[0][-1].isspace() or comment[0][0] == "/" or not text[comment.end()].isascii()
+        if (is_verbatim(before) or is_code(before)) and (spaced or before.strip()):
+            return comment.end()
+    return None
+
+
+def find_formulas(text: str, confidences: list[float]) -> list[TextRange]:
+    """Runs of symbols, numbers and lone letters that hold a relation, or that could not be read."""
+    runs: list[list[regex.Match[str]]] = [[]]
+    for token in TOKEN.finditer(text):
+        apart = runs[-1] and text[runs[-1][-1].end() : token.start()].strip()
+        if (is_word := _is_word(token[0])) or apart:
+            runs.append([])
+        if not is_word:
+            runs[-1].append(token)
+    found = []
+    for run in runs:
+        if len(run) > 1 and run[-1][0] in SMALL_WORDS and not OPERATOR.match(run[-2][0][-1]):
+            run = run[:-1]
+        if len(run) > 1 and run[0][0] in SMALL_WORDS and not OPERATOR.match(run[1][0]):
+            run = run[1:]
+        if run:
+            start = run[0].start()
+            end = start + len(text[start : run[-1].end()].rstrip(".,;:"))
+            unread = any(confidences[at] < UNSURE and LETTER_OR_SIGN.match(text[at]) for at in range(start, end))
+            if end > start and (RELATION.search(text, start, end) or unread):
+                found.append(TextRange(start, end))
+    return found
+
+
+def _is_word(token: str) -> bool:
+    if ADDRESS.search(token):
+        return True
+    found = words(token)
+    return bool(found) and not (RELATION.search(token) and all(len(word) <= 3 for word in found))

@@ -1,0 +1,49 @@
+"""A still image as the subject of a job: a film of one frame."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ktrans import wire
+from ktrans.blobs import BlobStore
+from ktrans.contracts.fusion import Patch, Placement
+from ktrans.contracts.keyframes import Keyframe, Motion, ScanResponse
+from ktrans.contracts.timing import SECOND, Span
+from ktrans.files import digest_of
+from ktrans.geometry import Box
+from ktrans.images import read_image, write_image
+from ktrans.orchestrator.job import Report
+from ktrans.orchestrator.stills import Stills
+
+
+class Picture:
+    def __init__(self, blobs: BlobStore, key: str, prefix: str) -> None:
+        self._blobs, self.key = blobs, key
+        self._image = read_image(blobs.file(key))
+        self.digest, self.span = digest_of(blobs.file(key)), Span(0, SECOND)
+        self.moving: list[Span] = []
+        self.stills = Stills(blobs, prefix)
+        self.stills.keep(0, self._image.rgb)
+
+    def scan(self) -> Iterator[ScanResponse]:
+        frame = self.last_frame()
+        yield ScanResponse(self.span.end, [Motion(0, frame.regions)], frame)
+
+    def last_frame(self) -> Keyframe:
+        return Keyframe(0, self._image.rgb, [Box.of(self._image.rgb)])
+
+    def write(self, placements: list[Placement], moving: list[Span], output: Path, report: Report) -> None:
+        patches = [wire.loads(Patch, self._blobs.get(each.patch_key)) for each in placements if each.appearances]
+        write_image(self._image, patched(self._image.rgb, patches), output)
+
+
+def patched(still: np.ndarray, patches: list[Patch]) -> np.ndarray:
+    """A still in which these patches stand where they were read."""
+    result = still.copy()
+    for patch in patches:
+        np.copyto(result[patch.box.slices], patch.background, where=patch.strokes[..., None] > 0)
+    for patch in patches:
+        alpha = patch.ink[..., 3:] / np.float32(255)
+        result[patch.box.slices] = result[patch.box.slices] * (1 - alpha) + patch.ink[..., :3] * alpha + 0.5
+    return result

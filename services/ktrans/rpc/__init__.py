@@ -1,0 +1,1 @@
+"""Carries the stages' contracts over gRPC: one server and one client for every service."""

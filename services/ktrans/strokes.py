@@ -1,0 +1,178 @@
+"""Finds the pixels of a line's glyphs, apart from the rules, shapes and pen marks around them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ktrans.contracts.text import Line
+from ktrans.geometry import Box
+
+MARGIN = 0.45
+"""Line thicknesses of background that are looked at on each side."""
+WIDEST_STROKE = 0.33
+"""In line thicknesses. The stems of the heaviest display faces are a quarter."""
+FAINTEST_WORD = 0.4
+"""The contrast of the palest word on a line, against its strongest."""
+INK = 0.4
+"""The coverage above which a pixel belongs to a glyph."""
+RULE_LENGTH = 1.3
+"""In line thicknesses. No glyph has a longer straight stroke."""
+MOSTLY = 0.6
+"""The share of a shape that must lie in the line's quad for all of it to be a glyph."""
+OTHER_HUE = 0.3
+"""The sine of the angle, in RGB, from which a mark at the line's edge was made by another pen."""
+
+
+@dataclass(frozen=True)
+class Strokes:
+    """Masks over `box`."""
+
+    box: Box
+    coverage: np.ndarray
+    """0 to 1 on the glyphs and their soft edges; 0 elsewhere."""
+    glyphs: np.ndarray
+    underline: np.ndarray
+    foreign: np.ndarray
+    """What looks like ink and is not this line's: rules, borders, pen marks, the neighbouring lines."""
+    difference: np.ndarray
+    """Each pixel's RGB minus the background's, as far as a morphological filter can tell it."""
+
+
+def surroundings(lines: list[Line], picture: Box) -> Box:
+    """The crop that holds these lines and enough background to tell them from it."""
+    return Box.union(line.box.grown(MARGIN * line.thickness + 2) for line in lines) & picture
+
+
+def quad_mask(line: Line, box: Box, *, across: tuple[float, float] = (0, 1)) -> np.ndarray:
+    """The pixels of `box` in the line's quad, or in a band of it from its top (0) to its bottom (1)."""
+    a, b, c, d = line.points - (box.left + 0.5, box.top + 0.5)
+    upper, lower = across
+    corners = [a + (d - a) * upper, b + (c - b) * upper, b + (c - b) * lower, a + (d - a) * lower]
+    mask = np.zeros((box.height, box.width), np.uint8)
+    return cv2.fillConvexPoly(mask, np.rint(corners).astype(np.int32), 1) > 0
+
+
+def reading_order(lines: list[Line], box: Box) -> np.ndarray:
+    """For each pixel of `box`, how far through the block its nearest line is at that point: 0 to 255."""
+    x, y = np.arange(box.left, box.right, dtype=np.float32), np.arange(box.top, box.bottom, dtype=np.float32)[:, None]
+    order = np.zeros((box.height, box.width), np.float32)
+    nearest = np.full_like(order, np.inf)
+    total, before = sum(line.length for line in lines), 0.0
+    for line in lines:
+        start = (line.points[0] + line.points[3]) / 2
+        cos, sin = float(np.cos(line.angle)), float(np.sin(line.angle))
+        dx, dy = x - float(start[0]), y - float(start[1])
+        distance = np.abs(dy * cos - dx * sin)
+        np.copyto(order, before + np.clip(dx * cos + dy * sin, 0, line.length), where=distance < nearest)
+        nearest, before = np.minimum(nearest, distance), before + line.length
+    return (order * (255 / total)).astype(np.uint8)
+
+
+def grow(mask: np.ndarray, radius: float) -> np.ndarray:
+    size = 2 * round(radius) + 1
+    shape = cv2.MORPH_ELLIPSE if 3 < size < 12 else cv2.MORPH_RECT
+    return cv2.dilate(mask.view(np.uint8), cv2.getStructuringElement(shape, (size, size))).view(bool)
+
+
+def strongest(image: np.ndarray) -> np.ndarray:
+    """The largest channel of each pixel."""
+    first, second, third = cv2.split(image)
+    return cv2.max(cv2.max(first, second), third)
+
+
+def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Strokes:
+    """The strokes of one line in an RGB image, which is the whole picture or its crop `at`."""
+    at = at or Box.of(image)
+    box = surroundings([line], at)
+    crop = image[box.within(at).slices]
+    inside, band = quad_mask(line, box), quad_mask(line, box, across=(0.3, 0.7))
+    if not band.any():
+        return Strokes(box, band.astype(np.float32), band, band, band, np.zeros(crop.shape, np.float32))
+    background = _background(crop, inside, band, line.thickness)
+    contrast = strongest(cv2.absdiff(crop, background))
+    difference = cv2.subtract(crop, background, dtype=cv2.CV_32F)
+    coverage = _coverage(contrast, band, line)
+    ink = coverage > INK
+    rules, underline = _straight_runs(ink, inside, band, line)
+    marks = _other_pens(ink & ~band, ink & band, difference, line.thickness)
+    underline &= ~marks if (underline & marks).sum() < underline.sum() / 2 else False
+    glyphs = _own_shapes(ink & ~rules & ~underline & ~marks, inside, band)
+    foreign = ink & ~glyphs & ~underline
+    own = glyphs | (grow(glyphs, 1) & ~grow(foreign | underline, 1))
+    return Strokes(box, coverage * own, glyphs, underline, foreign, difference)
+
+
+def _background(crop: np.ndarray, inside: np.ndarray, band: np.ndarray, thickness: float) -> np.ndarray:
+    """The crop with every thin stroke of the ink's polarity filled in. Unlike a blur, this keeps a box's edges."""
+    size = 2 * round(WIDEST_STROKE * thickness / 2) + 3
+    kernel = np.ones((size, size), np.uint8)
+    lightest, darkest = cv2.dilate(crop, kernel), cv2.erode(crop, kernel)
+    # Where there is contrast, most pixels are background: in the quad as a whole, and above all along its rim.
+    lean = cv2.subtract(
+        strongest(cv2.subtract(crop, darkest)), strongest(cv2.subtract(lightest, crop)), dtype=cv2.CV_16S
+    )
+    rim = inside & grow(~inside, 0.08 * thickness + 1)
+    on_light = cv2.mean(lean, inside.view(np.uint8))[0] + cv2.mean(lean, rim.view(np.uint8))[0] > 0
+    if on_light and not _is_outline(crop, band, rim):
+        return cv2.erode(lightest, kernel)
+    return cv2.dilate(darkest, kernel)
+
+
+def _is_outline(crop: np.ndarray, band: np.ndarray, rim: np.ndarray) -> bool:
+    """Is the dark ink only the edge or shadow of glyphs that are lighter than the background?"""
+    if not rim.any():
+        return False
+    grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)
+    ground, (darkest, lightest) = np.percentile(grey[rim], 75), np.percentile(grey[band], (3, 90))
+    return lightest - ground > max(30, 0.25 * (ground - darkest))
+
+
+def _coverage(contrast: np.ndarray, band: np.ndarray, line: Line) -> np.ndarray:
+    """Contrast against the strongest nearby, so that a pale word counts as fully as a dark one."""
+    peak = max(8.0, float(np.percentile(contrast[band], 98)))
+    reach = 2 * round(0.6 * line.thickness) + 1
+    nearby = cv2.dilate(contrast * band, np.ones((reach, reach), np.uint8)).astype(np.float32)
+    return np.minimum(contrast / np.clip(nearby, FAINTEST_WORD * peak, peak), 1)
+
+
+def _straight_runs(ink: np.ndarray, inside: np.ndarray, band: np.ndarray, line: Line) -> tuple[np.ndarray, np.ndarray]:
+    """Rules, which run on past the line, and underlines, which do not."""
+    length = 2 * round(RULE_LENGTH * line.thickness / 2) + 1
+    rules, underline = np.zeros_like(ink), np.zeros_like(ink)
+    beyond = ~grow(inside, 0.3 * line.thickness)
+    middle = np.flatnonzero(band.any(axis=1)).mean()
+    for level, kernel in ((True, (1, length)), (False, (length, 1))):
+        runs = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, np.ones(kernel, np.uint8), borderValue=0)
+        if not runs.any():
+            continue
+        count, labels, _, centres = cv2.connectedComponentsWithStats(runs)
+        for label in range(1, count):
+            run = labels == label
+            if (run & beyond).any():
+                rules |= run
+            elif level and not line.vertical and centres[label, 1] > middle + 0.2 * line.thickness:
+                underline |= run
+    return rules, underline
+
+
+def _other_pens(outer: np.ndarray, inner: np.ndarray, difference: np.ndarray, thickness: float) -> np.ndarray:
+    """Ink above or below the line's middle, in a hue that the glyphs nearby do not have."""
+    marks = np.zeros_like(outer)
+    reach = 2 * round(0.6 * thickness) + 1
+    local = cv2.blur(cv2.copyTo(difference, inner.view(np.uint8)), (reach, reach))[outer]
+    own = cv2.blur(cv2.copyTo(difference, outer.view(np.uint8)), (3, 3))[outer]
+    lengths = np.linalg.norm(local, axis=1) * np.linalg.norm(own, axis=1)
+    marks[outer] = np.linalg.norm(np.cross(local, own), axis=1) > OTHER_HUE * lengths + 1e-3
+    # Chroma subsampling tints the tips of thin glyphs; a mark is longer than those.
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(marks.view(np.uint8))
+    return marks & (stats[:, 2:4].max(axis=1) > 0.6 * thickness)[labels]
+
+
+def _own_shapes(ink: np.ndarray, inside: np.ndarray, band: np.ndarray) -> np.ndarray:
+    """Shapes that lie in the quad, and the inner part of those that cross its middle and run on outside it."""
+    count, labels = cv2.connectedComponents(ink.view(np.uint8))
+    area, within, central = (np.bincount(labels[mask], minlength=count) for mask in (ink, ink & inside, ink & band))
+    return ink & (
+        (within >= MOSTLY * area)[labels] | ((central > 0.1 * within) & (within > 0.25 * area))[labels] & inside
+    )

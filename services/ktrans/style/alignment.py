@@ -1,0 +1,72 @@
+"""Works out how the author aligned each block: from its own lines, its siblings, its box and the page."""
+
+from ktrans.contracts.style import Alignment, Style
+from ktrans.geometry import Box
+from ktrans.style.room import Walls
+
+FLUSH = 0.22
+"""In ems. Side bearings move a first glyph's ink by less."""
+CENTRED = 0.35
+"""In ems. A closing bracket or stop moves the middle of the ink by less."""
+SIBLING_SIZES = 1.6
+SIBLING_REACH = 8
+"""In ems, above or below."""
+LABEL = 10
+"""In ems. Free-standing text that is shorter than this labels what lies above or below it."""
+
+
+def by_lines(lines: list[Box], size: float) -> Alignment | None:
+    """None if the lines fit more than one alignment."""
+    if len(lines) < 2:
+        return None
+    edges = {
+        Alignment.LEFT: ([line.left for line in lines], FLUSH * 2),
+        Alignment.CENTRE: ([line.centre.x for line in lines], CENTRED),
+        Alignment.RIGHT: ([line.right for line in lines], FLUSH),
+    }
+    fitting = [alignment for alignment, (at, slack) in edges.items() if max(at) - min(at) < slack * size + 1]
+    return fitting[0] if len(fitting) == 1 else None if fitting else Alignment.LEFT
+
+
+def by_surroundings(style: Style, others: list[Style], walls: Walls, picture: Box) -> Alignment:
+    area, size = style.area, style.size
+    before, after = area.left - walls.box.left, walls.box.right - area.right
+    boxed = walls.left and walls.right and abs(before - after) < 2 * CENTRED * size + 0.02 * walls.box.width
+    votes = _votes(style, others)
+    votes[Alignment.CENTRE] += 1.5 * boxed
+    if not style.angle and abs(area.centre.x - picture.centre.x) < CENTRED * size + 0.004 * picture.width:
+        votes[Alignment.CENTRE] += 1.2 if area.width < 0.75 * picture.width else 0.6
+    if max(votes.values()) > 0:
+        return max(votes, key=votes.__getitem__)
+    if (after < size and before > 4 * size) or (
+        not walls.right and area.left > 0.6 * picture.width and after < 3 * size
+    ):
+        return Alignment.RIGHT
+    free_standing = area.width < LABEL * size and before > 2 * size and area.left > 0.15 * picture.width
+    return Alignment.CENTRE if free_standing and after < 4 * before else Alignment.LEFT
+
+
+def _votes(style: Style, others: list[Style]) -> dict[Alignment, float]:
+    """A block above or below that shares one edge, or the middle, and only that."""
+    votes = dict.fromkeys(Alignment, 0.0)
+    for other in others:
+        size = max(style.size, other.size)
+        if abs(other.angle - style.angle) > 0.02:
+            continue
+        shared = {
+            Alignment.LEFT: abs(style.area.left - other.area.left) < FLUSH * size + 1,
+            Alignment.CENTRE: abs(style.area.centre.x - other.area.centre.x) < CENTRED * size + 1,
+            Alignment.RIGHT: abs(style.area.right - other.area.right) < FLUSH * size + 1,
+        }
+        gap = max(style.area.top - other.area.bottom, other.area.top - style.area.bottom)
+        close = gap < SIBLING_REACH * size and size < SIBLING_SIZES * min(style.size, other.size)
+        if sum(shared.values()) == 1:
+            alignment = max(shared, key=shared.__getitem__)
+            votes[alignment] += (
+                (1 if close else 0.4)
+                * (0.6 if alignment is Alignment.RIGHT else 1)
+                * (close or alignment is Alignment.LEFT)
+            )
+        elif all(shared.values()):
+            votes[Alignment.LEFT] += 0.1
+    return votes

@@ -1,0 +1,106 @@
+"""One line of source text, laid level and lifted off its background."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ktrans.contracts.text import Line
+from ktrans.fill import smooth_fill
+from ktrans.geometry import Box, Point
+from ktrans.strokes import find_strokes, grow
+from ktrans.style.plane import Plane
+
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+FRINGE = 2
+"""Pixels round a glyph that its soft edge and its subsampled colour reach."""
+SOLID = 4.5
+"""Pixels. The middle of a stroke this wide shows its true colour, even with chroma at half size."""
+SOME_LUMA = 0.25
+"""Ink whose brightness differs by less than this share of its colour's difference is measured by its colour."""
+
+
+class Specimen:
+    """Arrays cover `box`, which is in the level picture. Columns and rows count from its corner."""
+
+    def __init__(self, still: np.ndarray, line: Line, plane: Plane) -> None:
+        self.line = line
+        self.quad = Box.around(plane.level(line.points).round(2))
+        window = self.quad.grown(0.5 * line.thickness + 2)
+        pixels = plane.cut(still, window)
+        level = replace(line, quad=[Point(*corner) for corner in self.quad.corners])
+        strokes = find_strokes(pixels, level, window)
+        self.box, self.pixels = strokes.box, pixels[strokes.box.within(window).slices]
+        self.glyphs, self.underline, self.foreign = strokes.glyphs, strokes.underline, strokes.foreign
+        self.near = grow(self.glyphs, FRINGE) & ~grow(self.foreign | self.underline, 1) | self.glyphs
+        self.background = smooth_fill(self.pixels, ~grow(self.glyphs | self.underline | self.foreign, FRINGE))
+        self.difference = (self.pixels - self.background) * self.near[..., None]
+        self.contrast = self._contrast(strokes.difference)
+        """How far each pixel is from the background, towards the ink, in levels."""
+        self.ink = Box.of_mask(self.glyphs) if self.glyphs.any() else self.quad.within(self.box)
+
+    def _contrast(self, rough: np.ndarray) -> np.ndarray:
+        mean = rough[self.glyphs].mean(axis=0) if self.glyphs.any() else LUMA
+        by_luma = abs(mean @ LUMA) > SOME_LUMA * np.abs(mean).max()
+        axis = LUMA * np.sign(mean @ LUMA) if by_luma else mean / (np.abs(mean).sum() + 1e-6)
+        return np.maximum(cv2.transform(self.difference, axis[None].astype(np.float32)), 0)
+
+    def boundary(self, index: int) -> int:
+        """The column at which a character starts: the emptiest between it and the one before."""
+        before, after = self.line.text[:index].rstrip(), self.line.text[index:].lstrip()
+        if not before or not after:
+            return self.ink.right if before else self.ink.left
+        centres = self.quad.left - self.box.left + np.array(self.line.centres) * self.quad.width
+        first, last = centres[len(before) - 1], centres[-len(after)]
+        columns = np.arange(int(first), int(last) + 1).clip(0, self.box.width - 1)
+        density = cv2.blur(self.contrast[:, columns].sum(axis=0)[None], (3, 1))[0]
+        off_centre = np.abs(columns - (first + last) / 2) / (last - first + 1)
+        return int(columns[np.argmin(density / (density.max() + 1) + off_centre)])
+
+    def columns(self, start: int, end: int) -> slice:
+        left = self.boundary(start)
+        return slice(left, max(left + 1, self.boundary(end)))
+
+    def colour(self, columns: slice, peak_coverage: float = 1.0) -> np.ndarray:
+        """The ink's RGB. Thin strokes never cover more of a pixel than `peak_coverage`."""
+        contrast, glyphs = self.contrast[:, columns], self.glyphs[:, columns]
+        if contrast.sum() < 1 or not glyphs.any():
+            return self.background[:, columns].mean(axis=(0, 1))
+        depth = cv2.distanceTransform(glyphs.astype(np.uint8), cv2.DIST_L2, 3)
+        if np.count_nonzero(solid := depth > SOLID / 2) > 0.15 * np.count_nonzero(glyphs):
+            return np.median(self.pixels[:, columns][solid], axis=0)
+        # Blur and subsampling spread colour but keep its sum, so the sums give the hue and the peak gives the strength.
+        ground = np.tensordot(contrast, self.background[:, columns], 2) / contrast.sum()
+        direction = self.difference[:, columns].sum(axis=(0, 1)) / contrast.sum()
+        return np.clip(ground + direction * peak(contrast) / peak_coverage, 0, 255)
+
+
+def peak(coverage: np.ndarray) -> float:
+    """The level of the middles of the strokes."""
+    inked = coverage[coverage > 0.35 * coverage.max()]
+    return float(np.percentile(inked, 85)) if inked.size else 1.0
+
+
+def gradient(coverage: np.ndarray) -> np.ndarray:
+    return cv2.magnitude(
+        cv2.Sobel(coverage, cv2.CV_32F, 1, 0, scale=1 / 8), cv2.Sobel(coverage, cv2.CV_32F, 0, 1, scale=1 / 8)
+    )
+
+
+def stroke_width(coverage: np.ndarray) -> float:
+    """In pixels: twice the area over the outline. Neither depends on the ink's strength."""
+    floor = 0.08 * peak(coverage)
+    clean = np.maximum(coverage - floor, 0)
+    return float(2 * clean.sum() / (gradient(np.pad(clean, 1)).sum() + 1e-6))
+
+
+def lean(coverage: np.ndarray, slants: tuple[float, ...]) -> float:
+    """The one of these slants, forwards for each pixel of height, along which the strokes line up best."""
+    height, width = coverage.shape
+
+    def alignment(slant: float) -> float:
+        matrix = np.array([[1, slant, height - slant * height / 2], [0, 1, 0]])
+        profile = cv2.warpAffine(coverage, matrix, (width + 2 * height, height)).sum(axis=0)
+        return float(np.square(np.diff(cv2.GaussianBlur(profile[None], (0, 0), 1)[0])).sum())
+
+    return max(slants, key=alignment)

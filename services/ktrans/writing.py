@@ -1,0 +1,17 @@
+"""What reading and drawing both need to know about characters."""
+
+import regex
+
+WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+"""Characters that fill a square of one em."""
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef]")
+"""Characters that are written without spaces between words."""
+
+
+def is_wide(text: str) -> bool:
+    return WIDE.search(text) is not None
+
+
+def glue(before: str, after: str) -> str:
+    """What stood between two lines before they were wrapped."""
+    return "" if UNSPACED.match(before[-1]) or UNSPACED.match(after[0]) or before[-1] in "-/" else " "
