@@ -1,5 +1,7 @@
 """The `model.py` of every network on the CPU Triton, which has no ONNX Runtime backend. Only Triton imports it."""
 
+from __future__ import annotations  # The backend adds its classes to its module only after this one is loaded.
+
 import json
 from pathlib import Path
 

@@ -88,7 +88,7 @@ def evaluate(
         rows = suites.eraser_figures(material, runs, samples)
     else:
         crops = sorted(file for file in real.iterdir() if file.suffix.lower() in PICTURE_SUFFIXES) if real else None
-        rows = suites.drawing_figures(material, runs, samples, crops, output / f"{name}.jpg", settings)
+        rows = suites.drawing_figures(material, runs, samples, crops, output / f"{name}.png", settings)
     (output / f"{name}.json").write_text(json.dumps(rows, indent=1))
     print(_markdown(rows))
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ktrans.style.face_reader import FaceReading, ink_planes
-from ktrans.style.generator import HEIGHT
+from ktrans.style.face_reader import INK_PERCENTILE, FaceReading
 from ktrans.training.evaluation.measures import Picture
 from ktrans.training.networks.eraser import inpaint
 from ktrans.training.synthesis import lettering
@@ -29,7 +28,7 @@ LEAST_INK_LEVELS = 14  # Of 255: above a codec's ringing, and below the fringe o
 ROUGHNESS_FACTOR = 0.8  # On a photograph, ink must stand out by this much of what the top and bottom rims differ by.
 MOST_INK_LEVELS = 50  # Legible text stands out by 75 or more.
 HALO_PIXELS = 2
-CORE = 0.8  # In `ink_planes`, the pixels above this are the middles of strokes.
+CORE = 0.8  # The middles of strokes have this much of the ink's contrast, or more.
 
 
 @dataclass(frozen=True)
@@ -51,10 +50,11 @@ class Draft:
 
 
 def make_draft(corpus: Corpus, style_crop: np.ndarray, reading: FaceReading, text: str, language: Language) -> Draft:
-    along = ink_planes(style_crop, HEIGHT)[0]
-    colour = np.median(style_crop[along >= min(CORE, along.max())], axis=0)
+    background = _erase(style_crop)
+    contrast = np.linalg.norm(cv2.absdiff(style_crop, background), axis=2)
+    colour = np.median(style_crop[contrast >= CORE * np.percentile(contrast, INK_PERCENTILE)], axis=0)
     matched = fill_box(lettering.draw(corpus.folder, _pen(corpus, reading, language), text, DRAWING_EM))
-    return Draft(style_crop, _erase(style_crop), colour, matched, neutral_coverage(corpus, text))
+    return Draft(style_crop, background, colour, matched, neutral_coverage(corpus, text))
 
 
 def _pen(corpus: Corpus, reading: FaceReading, language: Language) -> lettering.Pen:
