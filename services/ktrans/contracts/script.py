@@ -51,6 +51,18 @@ class Slide:
 
 
 @dataclass(frozen=True)
+class Subtitle:
+    """One cue of a text subtitle stream."""
+
+    stream: int
+    time: Nanos
+    source: str
+    text: str = ""
+    """Empty if the cue stays as it was."""
+    doubts: list[Doubt] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Script:
     format_version: int
     source_digest: str
@@ -62,3 +74,4 @@ class Script:
     tracks: list[Track] = field(default_factory=list)
     slides: list[Slide] = field(default_factory=list)
     moving: list[Span] = field(default_factory=list)
+    subtitles: list[Subtitle] = field(default_factory=list)

@@ -10,11 +10,14 @@ from ktrans import wire
 from ktrans.contracts.fusion import Placement, RenderRequest
 from ktrans.contracts.keyframes import Keyframe, ScanRequest, ScanResponse
 from ktrans.contracts.orchestrator import Phase, Progress
+from ktrans.contracts.script import Script, Subtitle
 from ktrans.contracts.timing import Appearance, Span
+from ktrans.contracts.translation import TranslateRequest
 from ktrans.files import digest_of
 from ktrans.orchestrator.job import Report
 from ktrans.orchestrator.stages import Stages
 from ktrans.orchestrator.stills import Stills
+from ktrans.subtitles.embedded import rewriter, translate_embedded
 from ktrans.video.encoder import GOP_FRAMES
 from ktrans.video.join import join
 from ktrans.video.source import open_video
@@ -44,18 +47,21 @@ class Film:
     def last_frame(self) -> Keyframe:
         return Keyframe(self.video.times[-1], self.stills.get(self.video.times[-1]), [])
 
-    def write(self, placements: list[Placement], moving: list[Span], output: Path, report: Report) -> None:
+    def subtitles(self, request: TranslateRequest) -> list[Subtitle]:
+        return translate_embedded(self.video.path, self._stages.translation, request)
+
+    def write(self, placements: list[Placement], script: Script, output: Path, report: Report) -> None:
         starts = range(0, len(self.video.times), SEGMENT_FRAMES)
         spans = [Span(self.video.times[start], self.video.time_of(start + SEGMENT_FRAMES)) for start in starts]
         segments: list[Path] = []
         pool = ThreadPoolExecutor(RENDERS)
         try:
-            for segment in pool.map(lambda span: self._render(span, placements, moving), spans):
+            for segment in pool.map(lambda span: self._render(span, placements, script.moving), spans):
                 segments.append(segment)
                 report(Progress(Phase.RENDERING, len(segments) / len(spans)))
         finally:
             pool.shutdown(cancel_futures=True)
-        join(self.video, segments, output)
+        join(self.video, segments, output, rewriter(script.subtitles))
 
     def _render(self, span: Span, placements: list[Placement], moving: list[Span]) -> Path:
         """A segment is stored under a hash of what it shows, so an edit elsewhere does not encode it again."""

@@ -11,7 +11,7 @@ from typing import Protocol
 from ktrans.contracts.fusion import Placement
 from ktrans.contracts.keyframes import Keyframe, ScanResponse
 from ktrans.contracts.orchestrator import Phase, Progress
-from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Track
+from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Subtitle, Track
 from ktrans.contracts.style import Painter
 from ktrans.contracts.timing import Nanos, Span
 from ktrans.contracts.translation import TranslateRequest
@@ -44,7 +44,9 @@ class Medium(Protocol):
 
     def last_frame(self) -> Keyframe: ...
 
-    def write(self, placements: list[Placement], moving: list[Span], output: Path, report: Report) -> None: ...
+    def subtitles(self, request: TranslateRequest) -> list[Subtitle]: ...
+
+    def write(self, placements: list[Placement], script: Script, output: Path, report: Report) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ class Job:
             ],
             book.slides,
             self.medium.moving,
+            self.medium.subtitles(request),
         )
 
     def redraw(self, script: Script) -> Script:
@@ -118,7 +121,7 @@ class Job:
         return [Placement(self.patch_keys[t.id], t.appearances) for t in script.tracks if t.id in self.patch_keys]
 
     def write(self, script: Script, output: Path) -> None:
-        self.medium.write(self.placements(script), script.moving, output, self._report)
+        self.medium.write(self.placements(script), script, output, self._report)
 
     def _draw(self, composer: Composer, slide: Slide, tracks: dict[int, Track]) -> dict[int, Track]:
         drawn = composer.draw(slide, tracks)

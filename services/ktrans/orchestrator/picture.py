@@ -9,7 +9,9 @@ from ktrans import wire
 from ktrans.blobs import BlobStore
 from ktrans.contracts.fusion import Patch, Placement
 from ktrans.contracts.keyframes import Keyframe, Motion, ScanResponse
+from ktrans.contracts.script import Script, Subtitle
 from ktrans.contracts.timing import SECOND, Span
+from ktrans.contracts.translation import TranslateRequest
 from ktrans.files import digest_of
 from ktrans.geometry import Box
 from ktrans.images import read_image, write_image
@@ -33,7 +35,10 @@ class Picture:
     def last_frame(self) -> Keyframe:
         return Keyframe(0, self._image.rgb, [Box.of(self._image.rgb)])
 
-    def write(self, placements: list[Placement], moving: list[Span], output: Path, report: Report) -> None:
+    def subtitles(self, request: TranslateRequest) -> list[Subtitle]:
+        return []
+
+    def write(self, placements: list[Placement], script: Script, output: Path, report: Report) -> None:
         patches = [wire.loads(Patch, self._blobs.get(each.patch_key)) for each in placements if each.appearances]
         write_image(self._image, patched(self._image.rgb, patches), output)
 

@@ -1,7 +1,7 @@
 """Joins encoded segments with the source's other streams, at the source's timestamps."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
 
@@ -36,7 +36,8 @@ def check_container(video: Video, output: Path) -> None:
                 )
 
 
-def join(video: Video, segments: list[Path], output: Path) -> None:
+def join(video: Video, segments: list[Path], output: Path, rewrite: Callable[[av.Packet], av.Packet]) -> None:
+    """`rewrite` is given each copied packet, and may give another in its place."""
     container_format = FORMATS[output.suffix.lower()]
     options = {"avoid_negative_ts": "disabled"}
     if container_format != "matroska":
@@ -50,7 +51,7 @@ def join(video: Video, segments: list[Path], output: Path) -> None:
         target.set_chapters(source.chapters())
         picture = _add_picture(target, video, segments[0], picture_stream(source))
         copies = {stream.index: _add_copy(target, stream) for stream in source.streams if _is_carried(stream, target)}
-        packets = (_picture_packets(video, segments, picture), _copied_packets(source, copies))
+        packets = (_picture_packets(video, segments, picture), _copied_packets(source, copies, rewrite))
         for packet in heapq.merge(*packets, key=_decode_time):
             target.mux(packet)
 
@@ -94,10 +95,13 @@ def _picture_packets(video: Video, segments: Iterable[Path], picture: av.VideoSt
         raise RuntimeError("the segments hold fewer frames than the video")
 
 
-def _copied_packets(source: av.container.InputContainer, copies: dict[int, av.stream.Stream]) -> Iterator[av.Packet]:
+def _copied_packets(
+    source: av.container.InputContainer, copies: dict[int, av.stream.Stream], rewrite: Callable[[av.Packet], av.Packet]
+) -> Iterator[av.Packet]:
     for packet in source.demux():
         if packet.size and packet.stream_index in copies:
-            packet.stream = copies[packet.stream_index]
+            copy, packet = copies[packet.stream_index], rewrite(packet)
+            packet.stream = copy
             yield packet
 
 
