@@ -6,6 +6,7 @@ from typing import Any
 
 from ktrans.contracts.text import TextRange
 from ktrans.languages import language_name
+from ktrans.translation.chinese import respell
 from ktrans.translation.detection import writing_of
 from ktrans.translation.emphasis import NOT_FOUND
 from ktrans.translation.guards import WORD, longest_answer
@@ -59,7 +60,7 @@ def schema(tasks: list[Task]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": _keys(tasks), "additionalProperties": False}
 
 
-def read_reply(reply: str, tasks: list[Task]) -> list[Draft] | None:
+def read_reply(reply: str, tasks: list[Task], target: str) -> list[Draft] | None:
     """None unless every block, and no other, has an answer: a model that skips one may have shifted the rest."""
     reply = reply.rpartition("</think>")[2]
     try:
@@ -68,7 +69,7 @@ def read_reply(reply: str, tasks: list[Task]) -> list[Draft] | None:
         return None
     if set(answers) != set(_keys(tasks)) or not all(isinstance(answer, str) for answer in answers.values()):
         return None
-    return [_draft(task, answers[key]) for key, task in zip(_keys(tasks), tasks, strict=True)]
+    return [_draft(task, answers[key], target) for key, task in zip(_keys(tasks), tasks, strict=True)]
 
 
 def _keys(tasks: list[Task]) -> list[str]:
@@ -100,9 +101,9 @@ def _tagged(task: Task) -> str:
     return text
 
 
-def _draft(task: Task, answer: str) -> Draft:
+def _draft(task: Task, answer: str, target: str) -> Draft:
     source = task.passage.text
-    answer = " ".join(answer.encode(errors="replace").decode().split())
+    answer = respell(" ".join(answer.encode(errors="replace").decode().split()), target)
     if TAG.search(source):
         return Draft(tidy(source, answer))
     text = tidy(source, TAG.sub("", answer))

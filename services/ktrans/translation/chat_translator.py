@@ -59,7 +59,7 @@ class ChatTranslator:
             chat_prompt.schema(tasks),
             SPARE_TOKENS + TOKENS_PER_CHARACTER * sum(len(task.passage.text) for task in tasks),
         )
-        return chat_prompt.read_reply(reply, tasks)
+        return chat_prompt.read_reply(reply, tasks, assignment.target)
 
 
 def _key(task: Task) -> tuple:

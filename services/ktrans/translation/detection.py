@@ -36,6 +36,8 @@ CLEAR_LEAD = 12.0
 """In nats. How far a language must lead the presumed one before a fragment is taken to be in it."""
 BORROWED_WORDS_PER_CHARACTER = 2
 """Chinese prose quotes English terms freely: it is still Chinese with this many for each of its characters."""
+CONNECTIVE = regex.compile("[的和与與或及]")
+"""Among Western words, any other lone character is more likely a misread icon."""
 KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 HANGUL = regex.compile(r"\p{Hangul}")
 NATIVE_SHARE = 0.1
@@ -45,6 +47,7 @@ NATIVE_SHARE = 0.1
 @dataclass(frozen=True)
 class Detected:
     language: str
+    """Empty if there are no words."""
     sure: bool = True
     """False when all the evidence is lone characters, which OCR also finds in drawings."""
 
@@ -59,11 +62,11 @@ def count_words(prose: str) -> Counter[str]:
     return +Counter({writing: len(pattern.findall(prose)) for writing, pattern in WORDS.items()})
 
 
-def detect(passages: list[str], target: str) -> Detected | None:
+def detect(passages: list[str], target: str) -> Detected:
     """The language to translate from: that of most of the prose that is not in the target language already."""
     foreign = [prose for prose in passages if count_words(prose) and not is_in_target(prose, target)]
     if not foreign:
-        return Detected(target) if any(map(count_words, passages)) else None
+        return Detected(target if any(map(count_words, passages)) else "")
     by_writing: dict[str, list[str]] = {}
     for prose in foreign:
         by_writing.setdefault(main_writing(prose, target), []).append(prose)
@@ -79,7 +82,8 @@ def main_writing(prose: str, target: str) -> str:
     """The writing system of a passage that has words. Of a mixed one, the system that needs translating."""
     words = count_words(prose)
     characters, others = words["CJK"], words.total() - words["CJK"]
-    if characters * BORROWED_WORDS_PER_CHARACTER >= others or (characters > 1 and writing_of(target) != "CJK"):
+    really_mixed = characters > 1 or CONNECTIVE.search(prose)
+    if characters * BORROWED_WORDS_PER_CHARACTER >= others or (really_mixed and writing_of(target) != "CJK"):
         return "CJK"
     return words.most_common(1)[0][0]
 

@@ -1,5 +1,6 @@
 """Finding where a source's emphasised words went in its translation."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -139,7 +140,7 @@ def _links(chinese: str, english: str) -> Iterator[tuple[TextRange, TextRange]]:
         if match[0].lower() in FUNCTION_WORDS:
             continue
         places = [place for place, word in words if stem(match[0]) in dictionary().stems[word]]
-        places += [TextRange(*same.span()) for same in regex.finditer(rf"(?ai)\b{match[0]}\b", chinese)]
+        places += [TextRange(*same.span()) for same in re.finditer(rf"(?ai)\b{match[0]}\b", chinese)]
         # A lone character means many things, so it counts only where no longer word does.
         for place in [place for place in places if place.end - place.start > 1] or places:
             if not any(other != place and other.start <= place.start and place.end <= other.end for other in places):

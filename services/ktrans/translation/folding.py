@@ -1,5 +1,6 @@
 """Comparing text while ignoring what OCR and typists vary: spacing, case, width and variant characters."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -36,7 +37,7 @@ class Folded:
     def find(self, phrase: str) -> Iterator[TextRange]:
         """Every place in the original that folds as the phrase does."""
         if key := fold(phrase):
-            for match in regex.finditer(regex.escape(key), self.text):
+            for match in re.finditer(re.escape(key), self.text):
                 yield self.span(*match.span())
 
 

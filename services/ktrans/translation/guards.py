@@ -1,5 +1,6 @@
 """Checks on a model's translation. Each fault is a reason not to draw it."""
 
+import re
 from collections import Counter
 
 import regex
@@ -62,13 +63,17 @@ def missed_terms(task: Task, translation: str) -> list[str]:
 def _lost(task: Task, translation: str) -> str | None:
     wanted = Counter(fixed.rendering for fixed in task.fixed if fixed.kind is not Kind.TERM)
     for rendering, count in wanted.items():
-        # 12 is not kept by 120, nor by 0.12.
-        before = r"(?<!\d[.,]?)" if rendering[0].isdigit() else ""
-        after = r"(?![.,]?\d)" if rendering[-1].isdigit() else ""
-        own = len(regex.findall(before + regex.escape(rendering) + after, task.passage.text)) or count
-        if len(regex.findall(before + regex.escape(rendering) + after, translation)) < min(count, own):
+        if _count(rendering, translation) < min(count, _count(rendering, task.passage.text) or count):
             return rendering
     return None
+
+
+def _count(part: str, text: str) -> int:
+    """12 is not in 120, nor in 0.12."""
+    before = r"(?<!\d)(?<!\d[.,])" if part[0].isdigit() else ""
+    after = r"(?![.,]?\d)" if part[-1].isdigit() else ""
+    # `regex` takes seconds to prepare a long literal, and `re` does not.
+    return len(re.findall(before + re.escape(part) + after, text))
 
 
 def _loops(text: str) -> bool:

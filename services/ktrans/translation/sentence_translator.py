@@ -150,7 +150,7 @@ def _best(task: Task, candidates: list[Candidate]) -> Candidate:
     best = max(sound, key=merit)
     # Only the model knows whether the first word is a German noun. If it ever writes it small, it is not.
     first = best.text.partition(" ")[0].lower()
-    if text[0].islower() and any(candidate.text.partition(" ")[0] == first for candidate in sound):
+    if text[0].islower() and any(candidate.text.startswith(f"{first} ") for candidate in sound):
         return replace(best, text=best.text[0].lower() + best.text[1:])
     return best
 

@@ -62,12 +62,10 @@ class TranslationService:
         course = self._course(request.wording_key, target)
         tasks = [_task(passage, course.glossary) for passage in request.passages]
         if request.source_language:
-            source: Detected | None = Detected(parse_language(request.source_language))
+            source = Detected(parse_language(request.source_language))
         else:
             source = detect([_prose(task) for task in tasks], target)
-        if source is None:
-            return TranslateResponse([_recall(task, course) or Translation() for task in tasks])
-        slide = Assignment([], source.language, target, [task.passage.text for task in tasks])
+        slide = Assignment([], source.language or target, target, [task.passage.text for task in tasks])
         answers = [_recall(task, course) or _without_words(task, slide) for task in tasks]
         tasks = [task if done else _with_names(task, slide) for task, done in zip(tasks, answers, strict=True)]
         answers = [done or _without_model(task, slide) for task, done in zip(tasks, answers, strict=True)]

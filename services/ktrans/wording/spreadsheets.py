@@ -57,10 +57,10 @@ def read_workbook(path: Path) -> list[Table]:
     try:
         _check_size(path, data)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [workbook.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in workbook.sheet_names]
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names]
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError(f"{path} is not an xlsx workbook, or is locked with a password: {error}") from error
-    return [[[_shown(value) for value in row] for row in sheet] for sheet in sheets]
+    return [[[_shown(value) for value in row] for row in sheet.to_python(skip_empty_area=False)] for sheet in sheets]
 
 
 def write_workbook(path: Path, table: Table) -> None:

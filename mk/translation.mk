@@ -1,0 +1,4 @@
+.PHONY: check-models
+
+check-models: setup
+	$(BIN)/python benchmarks/check_models.py
