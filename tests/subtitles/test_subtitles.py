@@ -9,16 +9,10 @@ from tests.translation.desk import Desk
 
 from ktrans.contracts.text import DoubtKind
 from ktrans.errors import InputError, UsageError
-from ktrans.subtitles import (
-    Cue,
-    find_sidecars,
-    translate_cues,
-    translate_file,
-    translate_streams,
-    with_payload,
-    write_srt,
-)
+from ktrans.subtitles.cues import Cue, translate_cues
+from ktrans.subtitles.embedded import rewriter, translate_embedded
 from ktrans.subtitles.lines import share_out
+from ktrans.subtitles.sidecars import find_sidecars, translate_file, write_srt
 
 SECOND = 1_000_000_000
 MEMORY = {
@@ -118,15 +112,12 @@ def test_captions_are_written_as_srt_in_order_and_their_text_stays_text(tmp_path
 
 
 def remux(source, output, stage=None):
-    streams = {}
-    if stage:
-        with av.open(source) as container:
-            streams = translate_streams(container, *stage)
+    rewrite = rewriter(translate_embedded(source, *stage) if stage else [])
     with av.open(source) as container, av.open(output, "w") as target:
         copy = target.add_stream_from_template(container.streams[0], opaque=True)
         for packet in container.demux():
             if packet.size:
-                packet = with_payload(packet, streams[0]) if stage else packet
+                packet = rewrite(packet)
                 packet.stream = copy
                 target.mux(packet)
 

@@ -49,6 +49,10 @@ def test_excels_western_encoding(read, word, language):
     assert read("memory.csv", f"en;{language}\nA word;{word}\n".encode("cp1252"), language) == [Pair("A word", word)]
 
 
+def test_accents_saved_apart_from_their_letters_are_joined(read):
+    assert read("m.csv", "en,de\nSize,Gro\u0308ße\n", "de") == [Pair("Size", "Größe")]
+
+
 def test_quotation_marks_in_a_typed_tsv_are_text(read):
     assert read("m.tsv", 'en\tde\n"Big" data\t"Große" Daten\n', "de") == [Pair('"Big" data', '"Große" Daten')]
 

@@ -7,7 +7,7 @@ import av
 
 from ktrans.contracts.script import Subtitle
 from ktrans.contracts.translation import TranslateRequest, TranslationStage
-from ktrans.subtitles.streams import MARKUPS, TranslatedStream, _cue, _pack, _unpack, translate_streams, with_payload
+from ktrans.subtitles.streams import read_cue, translate_streams, with_text
 from ktrans.video.source import open_media
 
 
@@ -16,8 +16,8 @@ def translate_embedded(path: Path, stage: TranslationStage, request: TranslateRe
         streams = translate_streams(container, stage, request)
     return [
         Subtitle(at, cue.source.start, cue.source.text, cue.text, cue.doubts)
-        for at, stream in streams.items()
-        for cue in stream.cues
+        for at, cues in streams.items()
+        for cue in cues
     ]
 
 
@@ -28,12 +28,8 @@ def rewriter(subtitles: list[Subtitle]) -> Callable[[av.Packet], av.Packet]:
     def rewrite(packet: av.Packet) -> av.Packet:
         if packet.stream_index not in streams:
             return packet
-        codec = packet.stream.codec_context.name
-        head, marked = _unpack(bytes(packet), codec)
-        cue = _cue(packet, MARKUPS[codec].plain(marked))
-        if not (text := texts.get((packet.stream_index, cue.start, cue.text))):
-            return packet
-        payload = _pack(head + MARKUPS[codec].rewrite(marked, text), codec)
-        return with_payload(packet, TranslatedStream([], {(packet.pts or 0, bytes(packet)): payload}))
+        cue = read_cue(packet)
+        text = texts.get((packet.stream_index, cue.start, cue.text))
+        return with_text(packet, text) if text else packet
 
     return rewrite

@@ -1,8 +1,5 @@
 """Text subtitle streams. Only packets' payloads change, so the stream keeps its codec, styles and times."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-
 import av
 
 from ktrans.contracts.translation import TranslateRequest, TranslationStage
@@ -16,62 +13,40 @@ ASS_FIELDS = 8
 MOV_LENGTH_BYTES = 2
 
 
-@dataclass(frozen=True)
-class TranslatedStream:
-    cues: list[TranslatedCue]
-    payloads: dict[tuple[int, bytes], bytes]
-    """The new payload for each translated packet's timestamp and old payload."""
-
-
 def translate_streams(
     container: av.container.InputContainer, stage: TranslationStage, request: TranslateRequest
-) -> dict[int, TranslatedStream]:
+) -> dict[int, list[TranslatedCue]]:
     """By stream index. Reads the container to its end, if it has text subtitles."""
-    codecs = {
-        stream.index: stream.codec_context.name
-        for stream in container.streams.subtitles
-        if stream.codec_context and stream.codec_context.name in MARKUPS
-    }
-    packets = defaultdict(list)
-    for packet in container.demux([container.streams[index] for index in codecs]) if codecs else ():
-        if packet.size and packet.pts is not None:
-            packets[packet.stream_index].append(packet)
-    return {index: _translate(packets[index], codec, stage, request) for index, codec in codecs.items()}
+    streams = [stream for stream in container.streams.subtitles if _codec(stream) in MARKUPS]
+    cues: dict[int, list[Cue]] = {stream.index: [] for stream in streams}
+    for packet in container.demux(tuple(streams)) if streams else ():
+        # MP4 fills the pauses between cues with empty ones.
+        if packet.size and (cue := read_cue(packet)).text:
+            cues[packet.stream_index].append(cue)
+    return {index: translate_cues(found, stage, request) for index, found in cues.items()}
 
 
-def with_payload(packet: av.Packet, stream: TranslatedStream) -> av.Packet:
-    """The translated packet for one that was demuxed from the same stream; itself if it stays as it was."""
-    payload = stream.payloads.get((packet.pts or 0, bytes(packet)))
-    if payload is None:
-        return packet
-    translated = av.Packet(payload)
-    translated.stream = packet.stream
-    translated.pts, translated.dts, translated.duration = packet.pts, packet.dts, packet.duration
-    translated.is_keyframe = packet.is_keyframe
+def read_cue(packet: av.Packet) -> Cue:
+    codec, tick, start = _codec(packet.stream), (packet.time_base or 0) * 1_000_000_000, packet.pts or 0
+    _, marked = _unpack(bytes(packet), codec)
+    return Cue(round(start * tick), round((start + (packet.duration or 0)) * tick), MARKUPS[codec].plain(marked))
+
+
+def with_text(packet: av.Packet, text: str) -> av.Packet:
+    """A copy of a demuxed packet with other words in it."""
+    codec = _codec(packet.stream)
+    head, marked = _unpack(bytes(packet), codec)
+    copy = av.Packet(_pack(head + MARKUPS[codec].rewrite(marked, text), codec))
+    copy.stream = packet.stream
+    copy.pts, copy.dts, copy.duration = packet.pts, packet.dts, packet.duration
+    copy.is_keyframe = packet.is_keyframe
     if packet.time_base:
-        translated.time_base = packet.time_base
-    return translated
+        copy.time_base = packet.time_base
+    return copy
 
 
-def _translate(
-    packets: list[av.Packet], codec: str, stage: TranslationStage, request: TranslateRequest
-) -> TranslatedStream:
-    markup = MARKUPS[codec]
-    unpacked = [(packet, *_unpack(bytes(packet), codec)) for packet in packets]
-    # MP4 fills the pauses between cues with empty ones.
-    spoken = [(packet, head, marked) for packet, head, marked in unpacked if markup.plain(marked)]
-    cues = translate_cues([_cue(packet, markup.plain(marked)) for packet, _, marked in spoken], stage, request)
-    payloads = {
-        (packet.pts or 0, bytes(packet)): _pack(head + markup.rewrite(marked, cue.text), codec)
-        for (packet, head, marked), cue in zip(spoken, cues, strict=True)
-        if cue.text
-    }
-    return TranslatedStream(cues, payloads)
-
-
-def _cue(packet: av.Packet, text: str) -> Cue:
-    tick, start = (packet.time_base or 0) * 1_000_000_000, packet.pts or 0
-    return Cue(round(start * tick), round((start + (packet.duration or 0)) * tick), text)
+def _codec(stream: av.stream.Stream | None) -> str:
+    return stream.codec_context.name if stream and stream.codec_context else ""
 
 
 def _unpack(payload: bytes, codec: str) -> tuple[str, str]:

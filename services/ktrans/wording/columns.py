@@ -1,6 +1,7 @@
 """Finding the source and target columns of a table."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from itertools import islice
 
@@ -84,7 +85,7 @@ def read_pairs(table: Table, columns: Columns) -> list[Pair]:
 
 def _text(row: list[str], column: int) -> str:
     """A block is one run of text, so the line breaks in a cell are spaces, and nothing between Chinese characters."""
-    cell = row[column] if column < len(row) else ""
+    cell = unicodedata.normalize("NFC", row[column]) if column < len(row) else ""
     cell = re.sub(r"(?<=[\u3000-\u9fff\uff00-\uffef])[\r\n]+(?=[\u3000-\u9fff\uff00-\uffef])", "", cell)
     return re.sub(r"[\x00-\x20]+", " ", cell).strip()
 
