@@ -14,6 +14,14 @@ WIDEST_STROKE = 0.33
 """In line thicknesses. The stems of the heaviest display faces are a quarter."""
 FAINTEST_WORD = 0.4
 """The contrast of the palest word on a line, against its strongest."""
+GREY_SHARE = 0.25
+"""Of the contrast in its strongest channel, ink has at least this much in brightness."""
+TEXTURE = 3
+"""Levels. A background that has this much fine detail nearly everywhere is a photo or a board."""
+SAME_INK = 36
+"""Levels, in each channel, between pixels of one ink."""
+MINOR_INK = 0.1
+"""On a photo, a colour with less than this share of a line's strong pixels belongs to the photo."""
 INK = 0.4
 """The coverage above which a pixel belongs to a glyph."""
 RULE_LENGTH = 1.3
@@ -81,6 +89,11 @@ def strongest(image: np.ndarray) -> np.ndarray:
     return cv2.max(cv2.max(first, second), third)
 
 
+def edges_of(image: np.ndarray, shape: tuple[int, int] = (3, 3)) -> np.ndarray:
+    """The largest difference, in any channel, among the pixels round each."""
+    return strongest(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones(shape, np.uint8)))
+
+
 def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Strokes:
     """The strokes of one line in an RGB image, which is the whole picture or its crop `at`."""
     at = at or Box.of(image)
@@ -89,10 +102,10 @@ def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Stroke
     inside, band = quad_mask(line, box), quad_mask(line, box, across=(0.3, 0.7))
     if not band.any():
         return Strokes(box, band.astype(np.float32), band, band, band, np.zeros(crop.shape, np.float32))
-    background = _background(crop, inside, band, line.thickness)
-    contrast = strongest(cv2.absdiff(crop, background))
-    difference = cv2.subtract(crop, background, dtype=cv2.CV_32F)
+    contrast, difference = _contrast(crop, inside, band, line.thickness)
     coverage = _coverage(contrast, band, line)
+    if not inside.all() and np.percentile(contrast[~inside], 60) > TEXTURE:
+        coverage *= _in_ink_colours(crop, contrast, band)
     ink = coverage > INK
     rules, underline = _straight_runs(ink, inside, band, line)
     marks = _other_pens(ink & ~band, ink & band, difference, line.thickness)
@@ -103,29 +116,54 @@ def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Stroke
     return Strokes(box, coverage * own, glyphs, underline, foreign, difference)
 
 
-def _background(crop: np.ndarray, inside: np.ndarray, band: np.ndarray, thickness: float) -> np.ndarray:
-    """The crop with every thin stroke of the ink's polarity filled in. Unlike a blur, this keeps a box's edges."""
+def _contrast(
+    crop: np.ndarray, inside: np.ndarray, band: np.ndarray, thickness: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """How far each pixel stands out as a thin stroke, and in which colour.
+
+    The background is the crop with such strokes filled in. Unlike a blur, this keeps a box's edges.
+    """
     size = 2 * round(WIDEST_STROKE * thickness / 2) + 3
     kernel = np.ones((size, size), np.uint8)
-    lightest, darkest = cv2.dilate(crop, kernel), cv2.erode(crop, kernel)
-    # Where there is contrast, most pixels are background: in the quad as a whole, and above all along its rim.
-    lean = cv2.subtract(
-        strongest(cv2.subtract(crop, darkest)), strongest(cv2.subtract(lightest, crop)), dtype=cv2.CV_16S
-    )
+    grey = _telling_plane(crop, band)
     rim = inside & grow(~inside, 0.08 * thickness + 1)
+    # Where there is contrast, most pixels are background: in the quad as a whole, and above all along its rim.
+    lean = cv2.subtract(grey - cv2.erode(grey, kernel), cv2.dilate(grey, kernel) - grey, dtype=cv2.CV_16S)
     on_light = cv2.mean(lean, inside.view(np.uint8))[0] + cv2.mean(lean, rim.view(np.uint8))[0] > 0
-    if on_light and not _is_outline(crop, band, rim):
-        return cv2.erode(lightest, kernel)
-    return cv2.dilate(darkest, kernel)
+    fill = cv2.MORPH_CLOSE if on_light and not _is_outline(grey, band, rim) else cv2.MORPH_OPEN
+    background = cv2.morphologyEx(crop, fill, kernel)
+    # Yellow on blue is darker in one channel, where the gaps between strokes would pass for ink.
+    in_grey = cv2.convertScaleAbs(cv2.absdiff(grey, cv2.morphologyEx(grey, fill, kernel)), alpha=GREY_SHARE**-1)
+    contrast = cv2.min(strongest(cv2.absdiff(crop, background)), in_grey)
+    return contrast, cv2.subtract(crop, background, dtype=cv2.CV_32F)
 
 
-def _is_outline(crop: np.ndarray, band: np.ndarray, rim: np.ndarray) -> bool:
+def _telling_plane(crop: np.ndarray, band: np.ndarray) -> np.ndarray:
+    """Brightness, which video keeps sharpest, unless the ink differs from its background in colour alone."""
+    planes = [cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), *cv2.split(crop)]
+    spreads = [cv2.meanStdDev(plane, mask=band.view(np.uint8))[1].item() for plane in planes]
+    return planes[0 if spreads[0] > GREY_SHARE * max(spreads) else int(np.argmax(spreads))]
+
+
+def _is_outline(grey: np.ndarray, band: np.ndarray, rim: np.ndarray) -> bool:
     """Is the dark ink only the edge or shadow of glyphs that are lighter than the background?"""
     if not rim.any():
         return False
-    grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)
     ground, (darkest, lightest) = np.percentile(grey[rim], 75), np.percentile(grey[band], (3, 90))
     return lightest - ground > max(30, 0.25 * (ground - darkest))
+
+
+def _in_ink_colours(crop: np.ndarray, contrast: np.ndarray, band: np.ndarray) -> np.ndarray:
+    """A photo has highlights as thin as strokes. Glyphs are what lies round pixels of the line's main colours."""
+    strong = crop[band & (contrast > 0.65 * np.percentile(contrast[band], 98))]
+    sample = strong[:: len(strong) // 200 + 1].astype(np.int16)
+    alike = np.abs(sample[:, None] - sample).max(axis=2, initial=0) < SAME_INK
+    seeds, left = np.zeros(band.shape, np.uint8), np.ones(len(sample), bool)
+    while left.any() and (counts := (alike & left).sum(axis=1) * left).max() > MINOR_INK * len(sample):
+        colour = np.median(sample[alike[counts.argmax()] & left], axis=0)
+        seeds |= cv2.inRange(crop, colour - SAME_INK, colour + SAME_INK)
+        left &= np.abs(sample - colour).max(axis=1) > 2 * SAME_INK
+    return grow(seeds > 0, 2) if seeds.any() else np.ones_like(band)
 
 
 def _coverage(contrast: np.ndarray, band: np.ndarray, line: Line) -> np.ndarray:
@@ -146,13 +184,14 @@ def _straight_runs(ink: np.ndarray, inside: np.ndarray, band: np.ndarray, line: 
         runs = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, np.ones(kernel, np.uint8), borderValue=0)
         if not runs.any():
             continue
-        count, labels, _, centres = cv2.connectedComponentsWithStats(runs)
+        count, labels, stats, centres = cv2.connectedComponentsWithStats(runs)
         for label in range(1, count):
             run = labels == label
             if (run & beyond).any():
                 rules |= run
             elif level and not line.vertical and centres[label, 1] > middle + 0.2 * line.thickness:
-                underline |= run
+                thin = stats[label, cv2.CC_STAT_AREA] < (0.1 * line.thickness + 1.5) * stats[label, cv2.CC_STAT_WIDTH]
+                underline |= run & thin
     return rules, underline
 
 

@@ -8,6 +8,10 @@ UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\
 """Characters that are written without spaces between words."""
 
 
+UNREAD = "\ufffc"
+"""Stands in a line's text for a sign or an emoji that OCR passed over."""
+
+
 def is_wide(text: str) -> bool:
     return WIDE.search(text) is not None
 

@@ -8,58 +8,104 @@ from ktrans.contracts.text import Line
 from ktrans.fill import smooth_fill
 from ktrans.fusion.inpaint import inpaint
 from ktrans.geometry import Box
-from ktrans.strokes import find_strokes, grow, quad_mask, strongest
+from ktrans.strokes import edges_of, find_strokes, grow, quad_mask, strongest
 
 GLYPH, MARGIN = 255, 128
 """The values of a patch's stroke mask."""
 FURTHEST_REACH = 0.22
 """In line thicknesses: as far as an outline, a shadow or a sharpening halo shows from its glyph."""
-HALO = 2.5
+HALO, HALO_ON_TEXTURE = 2.5, 12
 """Levels, on average round the glyphs, by which a ring must differ from the background to be erased."""
-RINGING = 3
+SYSTEMATIC = 0.3
+"""And the share of its own spread by which it must."""
+RINGING = 7
 """Pixels. On a plain background the codec's ringing is erased with the strokes."""
-PLAIN = 5
+PLAIN = 7
 """Levels. On a plain background nearly every pixel is this close to a smooth surface."""
-PLAIN_SHARE = 0.9
+PLAIN_SHARE = 0.72
 SAME_BACKGROUND = 4.0
 """Levels, RMS, between two frames that show one background."""
 
 
 def erase(request: EraseRequest) -> EraseResponse:
     crop, box = request.crop, request.box
-    glyphs, foreign = _masks(crop, request.lines, box)
+    glyphs, foreign, inside = _masks(crop, request.lines, box)
     if not glyphs.any():
         return EraseResponse(box, crop, np.zeros(crop.shape[:2], np.uint8))
     thickness = float(np.median([line.thickness for line in request.lines]))
     distance = cv2.distanceTransform((~glyphs).view(np.uint8), cv2.DIST_L2, 3)
-    furthest = max(RINGING, FURTHEST_REACH * thickness)
+    furthest = max(4, FURTHEST_REACH * thickness)
     kept = grow(foreign, 1) & (distance > 1) | foreign
-    far = (distance > furthest) & ~grow(foreign, 2)
-    smooth = smooth_fill(crop, far) if far.any() else crop.astype(np.float32)
-    reach = _reach(crop - smooth, distance, ~kept, furthest)
-    around = (distance > reach + 1) & (distance <= furthest + 3) & ~grow(foreign, 2)
-    close = strongest(np.abs(crop - cv2.medianBlur(_bytes(smooth), 5).astype(np.float32))) <= PLAIN
-    plain = bool(around.any() and close[around].mean() > PLAIN_SHARE)
-    hole = (distance <= (max(reach + 1, RINGING) if plain else reach)) & ~kept
-    if request.earlier is not None and _shows_background(request.earlier, crop, hole, around):
-        hole = (distance <= max(reach + 1, RINGING)) & ~kept
-        filled = request.earlier
-    elif plain:
-        # What is neither text nor page, such as the side of a box, must not be painted over or bleed in.
-        hole &= (distance <= reach) | ~_structures(~close & ~hole, ~close & (distance > reach))
-        filled = _bytes(smooth_fill(crop, ~hole & close & ~grow(foreign, 2)))
+    clear = ~grow(foreign, 2)
+    far = (distance > furthest) & clear
+    around = (distance > furthest / 2) & (distance <= furthest + 3) & clear
+    page = _page(crop, around, far)
+    off = strongest(np.abs(crop - page)) > PLAIN
+    plain = bool(around.any() and off[around].mean() < 1 - PLAIN_SHARE)
+    if plain:
+        other = _structures(off & (distance > furthest), off & (distance > 2))
+        reach = _reach(crop - page, distance, ~kept & ~other, furthest, HALO)
+        if (faint := off & inside & ~other & ~kept & (distance > 2)).any():
+            # Hairlines too pale to count as ink still show on a plain page.
+            distance = np.minimum(distance, cv2.distanceTransform((~faint).view(np.uint8), cv2.DIST_L2, 3) + 2.1)
+        filled, hole = _on_page(crop, distance, kept, other, off, reach, furthest)
     else:
-        filled = inpaint(crop, hole, foreign)
+        reach = _reach(crop - smooth_fill(crop, far), distance, ~kept, furthest, HALO_ON_TEXTURE) if far.any() else 1.5
+        hole = (distance <= reach) & ~kept
+        beside = (distance > reach + 1) & (distance <= furthest + 3) & clear
+        if request.earlier is not None and _shows_background(request.earlier, crop, hole, beside):
+            filled, hole = request.earlier, (distance <= reach + 2) & ~kept
+        else:
+            filled, hole = inpaint(crop, hole, foreign)
     strokes = np.where(glyphs, GLYPH, MARGIN * hole).astype(np.uint8)
     return EraseResponse(box, np.where(hole[..., None], filled, crop), strokes)
+
+
+def _page(crop: np.ndarray, around: np.ndarray, far: np.ndarray) -> np.ndarray:
+    """The smooth surface that most of the text lies on, carried on under any box or picture beside it."""
+    rows, columns = (axis[:: np.count_nonzero(around) // 2000 + 1] for axis in np.nonzero(around))
+    if len(rows) < 3 or not far.any():
+        return crop.astype(np.float32)
+    places, colours = np.stack([columns, rows, np.ones_like(rows)], axis=1), crop[rows, columns].astype(np.float32)
+    slopes = np.vstack([np.zeros((2, 3)), np.median(colours, axis=0)])
+    for _ in range(2):
+        near = np.abs(colours - places @ slopes).max(axis=1) < 2 * PLAIN
+        slopes = np.linalg.lstsq(places[near], colours[near])[0] if near.sum() > 10 else slopes
+    across, down, level = slopes.astype(np.float32)
+    x, y = (np.arange(side, dtype=np.float32) for side in crop.shape[1::-1])
+    surface = (x[:, None] * across + level) + y[:, None, None] * down
+    on_it = far & (strongest(np.abs(crop - surface)) < 1.5 * PLAIN)
+    return smooth_fill(crop, on_it) if on_it.any() else surface
+
+
+def _on_page(
+    crop: np.ndarray,
+    distance: np.ndarray,
+    kept: np.ndarray,
+    other: np.ndarray,
+    off: np.ndarray,
+    reach: float,
+    furthest: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    """`other` is neither text nor page, such as the side of a box. It must not be painted over, nor bleed in."""
+    core = (distance <= min(reach, 2)) & ~kept
+    hole = core | ((distance <= max(reach + 1, min(RINGING, furthest))) & ~kept & ~grow(other, 1))
+    known = ~hole & ~off & ~kept
+    filled = _bytes(smooth_fill(crop, known)) if known.any() else crop
+    if other.any():
+        size = (2 * round(furthest) + 1,) * 2
+        on_other = cv2.blur(other.astype(np.float32), size) > cv2.blur((~other & ~core).astype(np.float32), size)
+        if (core & on_other).any():
+            filled = np.where((core & on_other)[..., None], _bytes(smooth_fill(crop, other & ~core)), filled)
+    return filled, hole
 
 
 def _bytes(image: np.ndarray) -> np.ndarray:
     return cv2.convertScaleAbs(np.maximum(image, 0))
 
 
-def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, np.ndarray]:
-    """The glyphs with their underlines, and what belongs to something else."""
+def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The glyphs with their underlines, what belongs to something else, and the lines' quads."""
     glyphs, foreign, inside = np.zeros((3, *crop.shape[:2]), bool)
     for line in lines:
         strokes = find_strokes(crop, line, box)
@@ -67,26 +113,31 @@ def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, n
         glyphs[place] |= strokes.glyphs | strokes.underline
         foreign[place] |= strokes.foreign
         inside |= quad_mask(line, box)
-    # Specks just outside a quad, such as the tip of a comma, are the text's own.
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((foreign & ~glyphs).view(np.uint8))
+    # One line's view of its neighbour, and specks just outside a quad such as the tip of a comma, are the text's own.
+    rest = foreign & ~glyphs
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(rest.view(np.uint8))
+    clinging = np.bincount(labels[rest & ~grow(glyphs, 1)], minlength=count) == 0
     speck = stats[:, 2:4].max(axis=1) < 0.15 * min(line.thickness for line in lines)
-    stray = foreign & speck[labels] & grow(glyphs, 2) & grow(inside, 1)
-    return glyphs | stray, foreign & ~glyphs & ~stray
+    stray = rest & (clinging[labels] | (speck[labels] & grow(glyphs, 3) & grow(inside, 1)))
+    return glyphs | stray, rest & ~stray, inside
 
 
-def _reach(residual: np.ndarray, distance: np.ndarray, usable: np.ndarray, furthest: float) -> float:
+def _reach(residual: np.ndarray, distance: np.ndarray, usable: np.ndarray, furthest: float, least: float) -> float:
     """How far from the glyphs the picture still differs from its background, ring by ring.
 
     Texture averages out in a ring. An outline, a shadow or a halo does not.
     """
-    rings = np.ceil(distance[usable & (distance <= furthest)] - 0.4).astype(np.intp)
-    values = residual[usable & (distance <= furthest)]
+    chosen = usable & (distance <= furthest)
+    if not chosen.any():
+        return 1.5
+    rings, luma = np.ceil(distance[chosen] - 0.4).astype(np.intp), residual[chosen] @ np.float32((0.3, 0.59, 0.11))
     counts = np.maximum(np.bincount(rings), 1)
-    means = np.stack([np.bincount(rings, values[:, channel]) / counts for channel in range(3)], axis=1)
-    strength = np.abs((means - means[-1]) @ (0.3, 0.59, 0.11))
-    noise = 0.25 * float(values[rings == rings.max()].std(axis=0).max())
-    showing = np.flatnonzero(strength > max(HALO, noise))
-    return max(1.5, (showing[-1] if showing.size else 0) + 0.45)
+    means = np.bincount(rings, luma) / counts
+    spreads = np.sqrt(np.maximum(np.bincount(rings, luma**2) / counts - means**2, 0))
+    showing = np.abs(means - means[-1]) > np.maximum(least, SYSTEMATIC * spreads)
+    # A sharpened edge crosses the background's level between its blur and its halo.
+    quiet = np.flatnonzero(~showing[2:-1] & ~showing[3:])
+    return (quiet[0] + 1 if quiet.size else max(1, len(showing) - 1)) + 0.45
 
 
 def _shows_background(earlier: np.ndarray, crop: np.ndarray, hole: np.ndarray, around: np.ndarray) -> bool:
@@ -96,7 +147,7 @@ def _shows_background(earlier: np.ndarray, crop: np.ndarray, hole: np.ndarray, a
         or np.sqrt(np.mean(np.square(cv2.absdiff(earlier, crop)[around], dtype=np.float32))) > SAME_BACKGROUND
     ):
         return False
-    edges = strongest(cv2.morphologyEx(earlier, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+    edges = edges_of(earlier)
     return bool(np.percentile(edges[hole], 99.7) <= 1.5 * np.percentile(edges[around], 99.7) + 3)
 
 

@@ -10,12 +10,17 @@ ROUNDS = 3
 STEPS = 12
 STRUCTURE_SCALE = 0.35
 """In hole widths, beyond the hole itself: how far round it the direction of edges is looked for."""
+CHROMA_BLEED = 2
+"""Pixels. Video keeps colour at half size, so the ink tints more than it covers."""
 SHARP = 2.0
 """Levels a pixel. Edges steeper than this are carried across the hole, not blurred."""
 
 
-def inpaint(image: np.ndarray, hole: np.ndarray, foreign: np.ndarray) -> np.ndarray:
-    """A smooth fill, then diffusion along the edges that run into each hole, so that they meet again inside it."""
+def inpaint(image: np.ndarray, hole: np.ndarray, foreign: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A smooth fill, then diffusion along the edges that run into each hole, so that they meet again inside it.
+
+    Gives the image, and the pixels that were changed.
+    """
     unknown = hole | (foreign & grow(hole, 2))
     filled = smooth_fill(image, ~unknown)
     width = 2 * float(cv2.distanceTransform(unknown.view(np.uint8), cv2.DIST_L2, 3).max())
@@ -31,7 +36,10 @@ def inpaint(image: np.ndarray, hole: np.ndarray, foreign: np.ndarray) -> np.ndar
         for _ in range(STEPS):
             ahead, behind, left, right = (_sample(filled, at)[: len(grid)] for at in maps)
             filled[rows, columns] = ((ahead + behind) + (left + right) * (1 - coherence)) / (4 - 2 * coherence)
-    return np.where(hole[..., None], cv2.convertScaleAbs(filled), image)
+    planes = cv2.cvtColor(np.where(hole[..., None], cv2.convertScaleAbs(filled), image), cv2.COLOR_RGB2YCrCb)
+    tinted = hole | (grow(hole, CHROMA_BLEED) & ~foreign)
+    planes[tinted, 1:] = np.rint(smooth_fill(planes, ~tinted)[tinted, 1:])
+    return cv2.cvtColor(planes, cv2.COLOR_YCrCb2RGB), tinted
 
 
 def _directions(image: np.ndarray, weight: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:

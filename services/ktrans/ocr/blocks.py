@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import regex
 
@@ -11,7 +10,7 @@ from ktrans.ocr.quads import widened
 from ktrans.ocr.roles import find_formulas, is_code
 from ktrans.ocr.rows import Row
 from ktrans.rectify import rectified
-from ktrans.strokes import strongest
+from ktrans.strokes import edges_of
 from ktrans.writing import glue, is_wide
 
 WIDEST_PITCH = 2.15
@@ -26,6 +25,8 @@ FIRST_INDENT = 2.6
 """In ems. Chinese paragraphs are indented by two."""
 LONG = 13
 """In ems. Labels and list items without markers are seldom longer; wrapped lines are seldom shorter."""
+HANGING = 8
+"""In ems. A bullet this long may have wrapped beside a picture, short of its column's width."""
 EDGE = 28
 """Levels across three pixels: the side of a box or a rule."""
 CLOSED = regex.compile(r"[.!?:;。！？：；…][\"'”’)）]*$")
@@ -35,6 +36,8 @@ OPEN = regex.compile(
 UNCLOSED_BRACKET = regex.compile(r"[(（“][^)）”]*$")
 FOLLOWS = regex.compile(r"[的，。、）)]")
 """What no Chinese sentence starts with."""
+SUBTITLE = regex.compile(r"\p{Lu}\p{Latin}+(?: [^\s\p{Han}]+){2,}")
+"""English under a Chinese heading repeats it."""
 FIRST_WORD = regex.compile(r"[^\s\p{Han}]+|.[，。、；：）]?")
 """What would have had to fit on the row above."""
 
@@ -92,11 +95,9 @@ def _continues(image: np.ndarray, chain: list[Row], lower: Row, rows: list[Row])
         return True
     if (OPEN.search(text) or UNCLOSED_BRACKET.search(text) or FOLLOWS.match(following)) and (full or tight):
         return True
-    if not full:
-        return False
     if chain[0].listed and abs(upper.left - left) < ALIGNED * em:
-        return True
-    if not _looks_alike(upper, lower):
+        return full or (tight and width > max(HANGING * em, right - left - em))
+    if not full or not _looks_alike(upper, lower) or (is_wide(text) and SUBTITLE.fullmatch(following)):
         return False
     if width > LONG * em and is_wide(text):
         return tight or CLOSED.search(following) is not None or "，" in text or _is_hemmed(image, upper, 0.3 * width)
@@ -137,12 +138,12 @@ def _column_width(upper: Row, rows: list[Row], centred: bool) -> float:
 
 
 def _edges(pixels: np.ndarray, kernel: tuple[int, int]) -> np.ndarray:
-    return strongest(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones(kernel, np.uint8))) > EDGE
+    return edges_of(pixels, kernel) > EDGE
 
 
 def _is_ruled_off(image: np.ndarray, upper: Row, lower: Row) -> bool:
     """Does a rule, or the side of a box, run between the rows and on past their ends? An underline does not."""
-    a, b, c, d = widened(upper.line.points, 0.4, 0)
+    a, b, _, d = widened(upper.line.points, 0.4, 0)
     drop = (d - a) / upper.line.thickness * (_seen_from(upper, lower)[2] - upper.baseline)
     middle = (d - a) / 2
     between = rectified(image, np.array([a + middle, b + middle, b + middle + drop, a + middle + drop]))
@@ -151,7 +152,7 @@ def _is_ruled_off(image: np.ndarray, upper: Row, lower: Row) -> bool:
 
 def _is_hemmed(image: np.ndarray, row: Row, reach: float) -> bool:
     """Does the side of a box, or of the picture, come within `reach` after the row?"""
-    a, b, c, d = row.line.points
+    a, b, c, _ = row.line.points
     step = (b - a) / row.line.length * reach
     if not (0 <= (b + step)[0] < 0.97 * image.shape[1]):
         return True

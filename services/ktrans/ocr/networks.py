@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
 import onnxruntime
+import regex
 
 from ktrans.geometry import Box
 from ktrans.inference.session import open_session
@@ -22,6 +24,8 @@ WIDTH_STEP = 32
 """Lines are padded to multiples of this, so that those of about one length share a batch."""
 MAX_WIDTH = 3200
 MAX_BATCH = 8
+ZERO = regex.compile(r"(?<=\d)O(?![\p{Latin}(])|(?<=^|\p{Han}\s?)O(?=[。，、；])")
+"""An O where only a zero makes sense."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,9 @@ class Reading:
 
     @property
     def confidence(self) -> float:
-        sure = [value for character, value in zip(self.text, self.confidences, strict=True) if character != " "]
-        return float(np.mean(sure)) if sure else 0.0
+        """Of its letters, since the recogniser always hesitates between full-width and narrow punctuation."""
+        letters = [value for character, value in zip(self.text, self.confidences, strict=True) if character.isalnum()]
+        return float(np.mean(letters or self.confidences or [0]))
 
 
 def weights(network: str) -> Path:
@@ -87,9 +92,9 @@ class Recogniser:
         """Greedy CTC, which keeps where each character was seen."""
         best = chances.argmax(axis=1)
         edges = np.flatnonzero(np.diff(best, prepend=-1, append=-1))
-        runs = [(start, end) for start, end in zip(edges, edges[1:], strict=False) if best[start]]
+        runs = [(start, end) for start, end in pairwise(edges) if best[start]]
         return Reading(
-            "".join(self._characters[best[start]][:1] for start, _ in runs),
+            ZERO.sub("0", "".join(self._characters[best[start]][:1] for start, _ in runs)),
             [float(chances[start:end, best[start]].max()) for start, end in runs],
             [min(1.0, float(start + end) / 2 * COLUMN_WIDTH / width) for start, end in runs],
         )

@@ -3,6 +3,7 @@
 import regex
 
 from ktrans.contracts.text import TextRange
+from ktrans.writing import is_wide
 
 WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]|(?<![\w$@#\\.])(?:\p{Lu}?\p{Ll}{2,}|\p{Lu}{4,}|\p{Lu}\p{Ll})(?![\w(\[])"
@@ -37,7 +38,7 @@ ADDRESS = regex.compile(
     regex.ASCII,
 )
 OPERATOR = regex.compile(r"[=≠≈≡≤≥<>∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗×÷±^_²³¹⁰-₟⟶→←↦⇒⇔∘·∙*+|{}\p{Greek}]|(?<=\d)/(?=\d)")
-RELATION = regex.compile(r"[=≠≈≡≤≥∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗^²³¹⁰-₟⟶↦∘{}\p{Greek}]|(?<=\w\s?)[<>](?=\s?\w)|[✓✔✗✘]")
+RELATION = regex.compile(r"[=≠≈≡≤≥∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗^²³¹⁰-₟⟶↦∘{}\p{Greek}]|(?<=\w\s?)[<>](?=\s?\w)|[✓✔✗✘\ufffc]")
 """What makes a run of symbols a formula. A plus sign or an arrow alone is punctuation, and is typeset."""
 CODE = regex.compile(
     r"""[;{}]\s*$(?<!\p{L}{2}\s\p{L}+\s\p{L}+;\s*)(?<![\p{Han}]\W*)
@@ -49,12 +50,18 @@ CODE = regex.compile(
       | ^\s*[A-Za-z_][\w.:]*\([^\p{Han}]*\)?[,:]?\s*$(?<!\(\p{L}+(?:\s\p{L}+)*\))
       | ^\s*(?:SELECT|FROM|WHERE|GROUP\sBY|ORDER\sBY|INSERT\sINTO)\s+[a-z*(]
       | ^\s*[a-z][\w./-]*(?:\s+[\w./-]+){0,3}\s+--?[a-z][^\p{Han}]*$
+      | ^[^\p{Han}]*(?:\s&&(?:\s|$)|\s\\$|\s--[a-z]|(?<!\p{Ll}{2},?\s\p{Ll}{2,})\s-[a-zA-Z]{1,2}\s)[^\p{Han}]*$
+      | ^\s*(?:[A-Z]{3,}\s+)?[.~]?/[\w.-]+(?:/[\w.-]+)*(?:\s*$|/)
       | ^\s*"[\w-]+"\s*:""",
     regex.VERBOSE,
 )
 COMMENT = regex.compile(r"(?:^|(?<=[\s;)\]]))(?:\#|//|/\*)(?!\s*(?:include|define|if|endif|pragma)\b)\s*(?=\p{L})")
 TOKEN = regex.compile(r"[^\s\p{Han}\u3000-\u303f\uff01\uff0c\uff1a\uff1b\uff1f]+")
 LETTER_OR_SIGN = regex.compile(r"[\p{L}\p{N}\p{S}]")
+VARIABLE = regex.compile(
+    r"(?<=^|\s)(?:[b-zB-HJ-Z](?=$|\s|[,;:?]|\.$)|[aA](?=,|\s(?:is|are|and|or)\s)|I(?=\s(?:is|are)\s))"
+)
+"""A letter that stands alone in a sentence, and is no word. Its bold or italic form has a meaning."""
 SMALL_WORDS = frozenset({"a", "A", "I"})
 LIKE_SIGNS = frozenset("一二三十口丁丨入卜厂")
 """Characters that, standing alone, are more often a minus, an equals sign, a plus or a box."""
@@ -111,7 +118,10 @@ def find_formulas(text: str, confidences: list[float]) -> list[TextRange]:
             unread = any(confidences[at] < UNSURE and LETTER_OR_SIGN.match(text[at]) for at in range(start, end))
             if end > start and (RELATION.search(text, start, end) or unread):
                 found.append(TextRange(start, end))
-    return found
+    for variable in () if is_wide(text) else VARIABLE.finditer(text):
+        if not any(each.start <= variable.start() < each.end for each in found):
+            found.append(TextRange(*variable.span()))
+    return sorted(found, key=lambda each: each.start)
 
 
 def _is_word(token: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -13,13 +14,15 @@ from ktrans.ocr.networks import Reading
 from ktrans.ocr.quads import widened
 from ktrans.rectify import rectified
 from ktrans.strokes import find_strokes, strongest
-from ktrans.writing import is_wide
+from ktrans.writing import UNREAD, is_wide
 
 LOOK_BEFORE = 1.8
 """In thicknesses: how far before a line its marker may stand."""
 LOOK_ACROSS = 0.4
 COLUMN_GAP = 1.45
 """In ems. No space between words is so wide, even after a full-width comma."""
+UNREAD_SIZE = 0.6
+"""In ems."""
 MARGIN = 0.16
 """In ems, round the ink."""
 MARKER = regex.compile(
@@ -33,6 +36,8 @@ MARKER = regex.compile(
     )\s*(?=\S)""",
     regex.VERBOSE,
 )
+HALF_EMPTY = 0.55
+"""In ems: the blank side of a full-width bracket."""
 ASCENDS = regex.compile(r"[\p{Lu}\dbdfhiklt!?'’\"“”/()\[\]{}|&%$#@\p{M}À-ɏ]")
 DESCENDS = regex.compile(r"[gjpqy()\[\]{}|@]")
 ASCENT, X_HEIGHT, DESCENT, WIDE_ASCENT, WIDE_DESCENT = 0.73, 0.52, 0.2, 0.82, 0.11
@@ -60,7 +65,7 @@ class Row:
 def fit(image: np.ndarray, quad: np.ndarray, reading: Reading, vertical: bool) -> Iterator[Row]:
     strip = _Strip(image, quad, reading, vertical)
     for start, end in strip.pieces():
-        marker = MARKER.match(reading.text, start, end)
+        marker = MARKER.match(strip.text, start, end)
         if row := strip.row(marker.end() if marker else start, end):
             yield replace(row, listed=True) if marker else row
 
@@ -94,13 +99,36 @@ class _Strip:
         self._columns = self._ink.any(axis=0)
         self._centres = self._inner.left + np.array(reading.centres) * self._inner.width
         self._em = self._measure(0, len(self._columns), reading.text)[0]
+        self._note_unread()
+
+    def _note_unread(self) -> None:
+        """A shape between two characters that belongs to neither must not be erased with them."""
+        text, confidences, centres = self._reading.text, self._reading.confidences, self._centres.tolist()
+        solid = [index for index, character in enumerate(text) if character != " "]
+        for before, after in reversed(list(pairwise(solid))):
+            reach = [
+                (0.65 if is_wide(text[at]) or text[at] in "mwMW@%—…" else 0.45) * self._em for at in (before, after)
+            ]
+            left, right = round(centres[before] + reach[0]), round(centres[after] - reach[1])
+            shape = Box.of_mask(self._ink[:, left:right]) if right - left > UNREAD_SIZE * self._em else None
+            if shape and min(shape.width, 1.3 * shape.height) > UNREAD_SIZE * self._em:
+                text, confidences = (
+                    text[:after] + UNREAD + text[after:],
+                    [*confidences[:after], 1.0, *confidences[after:]],
+                )
+                centres.insert(after, left + shape.centre.x)
+        self._reading, self._centres = Reading(text, confidences, []), np.array(centres)
+
+    @property
+    def text(self) -> str:
+        return self._reading.text
 
     def pieces(self) -> Iterator[tuple[int, int]]:
         """Ranges of characters that stand together."""
         text, start = self._reading.text, 0
         solid = [index for index, character in enumerate(text) if character != " "]
         borders = self._foreign[self._inner.top : self._inner.bottom].mean(axis=0) > 0.85
-        for before, after in zip(solid, solid[1:], strict=False):
+        for before, after in pairwise(solid):
             between = slice(int(self._centres[before]), int(self._centres[after]) + 1)
             left, right = self._gap(before, after)
             ruled = (borders[between] & ~self._columns[between]).any()
@@ -137,7 +165,7 @@ class _Strip:
             line,
             piece.confidences,
             em,
-            float(first @ direction),
+            float(first @ direction) - HALF_EMPTY * em * (piece.text[0] in "【（《「“"),
             float(last @ direction),
             float(first @ (-direction[1], direction[0])),
             (self._colour(left, left + third), self._colour(right - third, right)),

@@ -9,7 +9,7 @@ from ktrans.contracts.text import Role
 from ktrans.geometry import Box
 from ktrans.ocr.roles import comment_start, is_code, is_verbatim, words
 from ktrans.ocr.rows import Row, cut
-from ktrans.strokes import strongest
+from ktrans.strokes import edges_of
 from ktrans.writing import is_wide
 
 LEGIBLE = 0.8
@@ -90,9 +90,11 @@ def _is_logo(image: np.ndarray, row: Row) -> bool:
     beside = Box(box.left - 3 * box.height, box.top - box.height, box.left, box.bottom + box.height) & picture
     if min(beside.width, beside.height) < 3:
         return False
-    edges = strongest(cv2.morphologyEx(image[beside.slices], cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) > 40
+    edges = edges_of(image[beside.slices]) > 40
     joined = cv2.morphologyEx(edges.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     return any(
-        min(width, height) > box.height and x + width > beside.width - 0.8 * box.height and area > 0.25 * width * height
+        min(width, height) > 0.85 * box.height
+        and x + width > beside.width - 0.8 * box.height
+        and area > 0.25 * width * height
         for x, _, width, height, area in cv2.connectedComponentsWithStats(joined)[2][1:]
     )

@@ -8,9 +8,13 @@ FLUSH = 0.22
 """In ems. Side bearings move a first glyph's ink by less."""
 CENTRED = 0.35
 """In ems. A closing bracket or stop moves the middle of the ink by less."""
-SIBLING_SIZES = 1.6
+SIBLING_SIZES = 1.35
 SIBLING_REACH = 8
 """In ems, above or below."""
+VOTES = {Alignment.LEFT: (0.4, 1.0), Alignment.CENTRE: (0.0, 1.0), Alignment.RIGHT: (0.0, 0.6)}
+"""From any block, and from a sibling. Middles and right edges meet by chance more often than left edges."""
+PAGE_MARGIN = 0.1
+"""Of the picture's width. Text that starts within this stands at the left margin."""
 LABEL = 10
 """In ems. Free-standing text that is shorter than this labels what lies above or below it."""
 
@@ -34,13 +38,15 @@ def by_surroundings(style: Style, others: list[Style], walls: Walls, picture: Bo
     boxed = walls.left and walls.right and abs(before - after) < 2 * CENTRED * size + 0.02 * walls.box.width
     votes = _votes(style, others)
     votes[Alignment.CENTRE] += 1.5 * boxed
-    if not style.angle and abs(area.centre.x - picture.centre.x) < CENTRED * size + 0.004 * picture.width:
-        votes[Alignment.CENTRE] += 1.2 if area.width < 0.75 * picture.width else 0.6
+    if not style.angle and abs(area.centre.x - picture.centre.x) < FLUSH * size + 0.002 * picture.width:
+        votes[Alignment.CENTRE] += 1.2 if area.width < 0.8 * picture.width else 0.6
+    elif area.left < PAGE_MARGIN * picture.width and not boxed:
+        votes[Alignment.LEFT] += 1.1
     if max(votes.values()) > 0:
         return max(votes, key=votes.__getitem__)
-    if (after < size and before > 4 * size) or (
-        not walls.right and area.left > 0.6 * picture.width and after < 3 * size
-    ):
+    if (after < 0.6 * size and before > 4 * size) or area.right > (
+        1 - PAGE_MARGIN / 2
+    ) * picture.width > 2 * area.width:
         return Alignment.RIGHT
     free_standing = area.width < LABEL * size and before > 2 * size and area.left > 0.15 * picture.width
     return Alignment.CENTRE if free_standing and after < 4 * before else Alignment.LEFT
@@ -62,11 +68,7 @@ def _votes(style: Style, others: list[Style]) -> dict[Alignment, float]:
         close = gap < SIBLING_REACH * size and size < SIBLING_SIZES * min(style.size, other.size)
         if sum(shared.values()) == 1:
             alignment = max(shared, key=shared.__getitem__)
-            votes[alignment] += (
-                (1 if close else 0.4)
-                * (0.6 if alignment is Alignment.RIGHT else 1)
-                * (close or alignment is Alignment.LEFT)
-            )
+            votes[alignment] += VOTES[alignment][close]
         elif all(shared.values()):
             votes[Alignment.LEFT] += 0.1
     return votes

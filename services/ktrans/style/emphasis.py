@@ -1,7 +1,7 @@
 """Finds the words of a block that differ from the rest in colour, weight or underline."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import cv2
@@ -18,6 +18,8 @@ OTHER_COLOUR = 24
 """Distance in Lab. Thin words come out paler than thick ones, so lightness counts for half."""
 OTHER_WEIGHT = 1.27
 """The ratio of stroke widths. Bold faces are 1.4 to 1.8 times as thick as their regular ones."""
+BOLD = 1.28
+"""The least stroke width of a bold word, against the regular face."""
 WEIGHABLE = 16
 """Pixels to the em. In smaller type one word's strokes are too few to weigh."""
 
@@ -28,7 +30,7 @@ class _Word:
     length: int
     colour: np.ndarray
     thickness: float
-    """Against the same word in the block's face."""
+    """Against the same word in the regular weight of the block's face."""
     underlined: bool
 
 
@@ -60,7 +62,7 @@ def _words(block: Block, specimen: Specimen, match: Match) -> list[_Word]:
         columns = specimen.columns(*found.span())
         if any(f.start <= start < f.end for f in block.formulas) or not specimen.glyphs[:, columns].any():
             continue
-        plain = stroke_width(set_line(match.type, found[0], match.size, match.softness))
+        plain = stroke_width(set_line(replace(match.type, weight=400), found[0], match.size, match.softness))
         words.append(
             _Word(
                 TextRange(start, end),
@@ -105,5 +107,8 @@ def _weights(words: list[_Word], match: Match) -> list[int]:
     if min(lengths[thick].sum(), lengths[~thick].sum()) < 1.4 * match.size:
         return even
     if np.median(thickness[thick]) - np.median(thickness[~thick]) < np.log(OTHER_WEIGHT):
+        return even
+    # Latin letters in a Chinese line come from another face, which may simply be sturdier.
+    if np.median(thickness[thick]) < np.log(BOLD) or np.median(thickness[~thick]) > np.log(BOLD):
         return even
     return [700 if is_thick else min(400, match.type.weight) for is_thick in thick]

@@ -22,6 +22,8 @@ EXTRA_LINE = 0.07
 """Each line more than the source had is worth this much shrinking, which no viewer notices."""
 MOVED = 0.06
 """And so is leaving the source's first line, or its margin."""
+STRAY = 2.5
+"""In ems. A last line shorter than this takes a word from the line above."""
 MAX_EXTRA_LINES = 5
 TIGHTEST_PITCH, WIDE_PITCH, LOOSEST_PITCH = 1.12, 1.25, 1.5
 """In ems."""
@@ -31,6 +33,13 @@ MIDDLE = 0.34
 """In ems above the baseline: what stays level with a bullet when type shrinks."""
 WALL_GAP, TEXT_GAP, LINE_GAP = 0.3, 0.35, 0.06
 """In ems, kept free beside a wall, and in addition beside and between blocks."""
+
+
+WIDEST_LINE_GAP = 0.55
+"""In ems. Up to this, half of the author's gap between two blocks is kept, so that they still read as two."""
+HEADING = 0.05
+"""Of the picture's height. A larger line is a heading, and its author would rather shrink it a little than wrap it."""
+EXTRA_HEADING_LINE = 0.19
 
 
 @dataclass(frozen=True)
@@ -83,7 +92,9 @@ def _claims(other: Subject, style: Style, layout: Layout | None, paragraph: Para
     if other.style.angle != style.angle:
         area = Plane(style.angle).level_box(Plane(other.style.angle).picture_box(area))
     # Boxes of tightly set lines overlap; a block always keeps its own rows and columns.
-    grown, own = area.grown(TEXT_GAP * style.size, LINE_GAP * style.size), style.area
+    own = style.area
+    apart = max(other.style.area.top - own.bottom, own.top - other.style.area.bottom)
+    grown = area.grown(TEXT_GAP * style.size, np.clip(apart / 2, LINE_GAP * style.size, WIDEST_LINE_GAP * style.size))
     if not grown.touches(own):
         yield grown
     elif (grown & own).height <= (grown & own).width:
@@ -133,6 +144,8 @@ class _Fitter:
         self.room = Room(scenery, subject, Plane(style.angle), style.area, style.size)
         self._paragraph, self._listed, self._source_lines = paragraph, subject.block.listed, len(subject.block.lines)
         self._wide = is_wide(paragraph.text)
+        is_heading = style.size > HEADING * scenery.picture.height and not self._listed
+        self._line_cost = EXTRA_HEADING_LINE if is_heading else EXTRA_LINE
         walls = self.room.walls()
         above, below = style.area.top - walls.box.top, walls.box.bottom - style.area.bottom
         self._boxed = walls.top and walls.bottom and abs(above - below) < 0.5 * style.size + 0.1 * (above + below)
@@ -154,7 +167,7 @@ class _Fitter:
         tightest = WIDE_PITCH if self._wide else TIGHTEST_PITCH
         own_pitch = float(np.clip(style.line_pitch, tightest, max(LOOSEST_PITCH, style.line_pitch * self._wide)))
         for count in range(1, self._source_lines + MAX_EXTRA_LINES + 1):
-            extra = EXTRA_LINE * max(0, count - self._source_lines) / self._source_lines
+            extra = self._line_cost * max(0, count - self._source_lines) / self._source_lines
             found = [
                 layout
                 for pitch in dict.fromkeys((own_pitch, tightest) if count > 1 else (own_pitch,))
@@ -198,9 +211,11 @@ class _Fitter:
             indent = style.indent / style.size
             lines = self._paragraph.wrap((right - left) / size, indent) if right > left else None
             if lines and len(lines) == count:
-                last = self._paragraph.width_of(lines[-1]) * size
-                if count > 1 and (style.alignment is Alignment.CENTRE or (count == 2 and last < 0.2 * (right - left))):
+                if count > 1 and style.alignment is Alignment.CENTRE:
                     lines = self._paragraph.balanced((right - left) / size, indent, count)
+                elif count > 1 and self._paragraph.width_of(lines[-1]) < STRAY:
+                    narrower = self._paragraph.wrap((right - left) / size - STRAY, indent)
+                    lines = narrower if narrower and len(narrower) == count else lines
                 placed = [
                     self._place(line, left, right, size, baseline + row * pitch * size)
                     for row, line in enumerate(lines)

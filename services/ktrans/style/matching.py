@@ -7,6 +7,7 @@ import numpy as np
 import regex
 
 from ktrans.contracts.style import FaceKind
+from ktrans.contracts.text import TextRange
 from ktrans.geometry import Box
 from ktrans.style.face_reader import FaceReading
 from ktrans.style.fonts import Fonts
@@ -15,6 +16,7 @@ from ktrans.style.specimen import Specimen, gradient, lean, peak, stroke_width
 from ktrans.writing import is_wide
 
 WIDE_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+")
+LATIN_RUN = regex.compile(r"\S(?:.*\S)?")
 TRIAL_SIZE = 56
 TRIAL_CHARACTERS = 24
 COMPARE_HEIGHT = 20
@@ -27,6 +29,8 @@ SAME_PROPORTIONS = 0.06
 SOFTNESS = (0.0, 0.45, 0.6, 0.8, 1.1, 1.5, 2.1, 3.0)
 LIGHT, BOLD = -0.3, 0.5
 """Stroke widths, on a scale from the regular face's (0) to the bold face's (1)."""
+SHOWS_LIGHT = 4.5
+"""Pixels. Where regular strokes are thinner than this, a light face cannot be told from a slender one."""
 READER_SAY = 0.5
 """How far on that scale the reader's belief can move a line whose face was not recognised."""
 
@@ -43,8 +47,8 @@ class Match:
     """The family is the source's own."""
 
 
-def match(fonts: Fonts, specimen: Specimen, reading: FaceReading, skew: float) -> Match:
-    text, columns = _excerpt(specimen)
+def match(fonts: Fonts, specimen: Specimen, formulas: list[TextRange], reading: FaceReading, skew: float) -> Match:
+    text, columns = excerpt(specimen, formulas)
     source = specimen.contrast[:, columns]
     ink = Box.of_mask(specimen.glyphs[:, columns])
     ink = ink if ink.area else Box.of(source)
@@ -79,15 +83,18 @@ def softened(image: np.ndarray, softness: float) -> np.ndarray:
     return cv2.GaussianBlur(image, (0, 0), softness) if softness else image
 
 
-def _excerpt(specimen: Specimen) -> tuple[str, slice]:
-    """A stretch of one script, short enough that small differences of spacing do not add up."""
-    text = specimen.line.text
-    runs = [found.span() for found in WIDE_RUN.finditer(text)] if is_wide(text) else [(0, len(text))]
-    start, end = max(runs, key=lambda run: run[1] - run[0])
+def excerpt(specimen: Specimen, formulas: list[TextRange]) -> tuple[str, slice]:
+    """A stretch of prose in one script, short enough that small differences of spacing do not add up."""
+    line = specimen.line
+    prose = "".join(
+        "\n" if any(f.start <= at < f.end for f in formulas) else c for at, c in enumerate(line.text, line.start)
+    )
+    runs = [found.span() for found in (WIDE_RUN if is_wide(prose) else LATIN_RUN).finditer(prose)]
+    start, end = max(runs, key=lambda run: run[1] - run[0], default=(0, len(prose)))
     if end - start > TRIAL_CHARACTERS:
-        space = text.find(" ", start + TRIAL_CHARACTERS // 2, end)
+        space = line.text.find(" ", start + TRIAL_CHARACTERS // 2, end)
         end = space if space > 0 else start + TRIAL_CHARACTERS
-    return text[start:end], specimen.columns(start, end)
+    return line.text[start:end], specimen.columns(start, end)
 
 
 def _trial(face: Type, text: str) -> tuple[np.ndarray, Box]:
@@ -143,7 +150,7 @@ def _weigh(face: Type, text: str, size: float, source: np.ndarray, belief: float
         if position <= BOLD:
             break
         nearer = bold
-    weight = 700 if position > BOLD else 300 if position < LIGHT and thin > 2.5 else 400
+    weight = 700 if position > BOLD else 300 if position < LIGHT and thin > SHOWS_LIGHT else 400
     return weight, softness, peak(softened(bold if weight == 700 else regular, softness))
 
 

@@ -11,9 +11,11 @@ from ktrans.contracts.style import Pen, Style
 from ktrans.contracts.translation import Translation
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
+from ktrans.writing import UNREAD
 
 HANGING = "，。、；：！？）》"
 """Full-width marks whose right half is empty, and takes no room at the end of a line."""
+SIGN = regex.compile(r"(?!\ufffc)\p{S}")
 KEPT_TOGETHER = regex.compile(r"\S*[\w.]/\S+|\d\s(?=\p{L}{1,3}\b)")
 """Paths and addresses, and a number with its unit."""
 
@@ -53,10 +55,13 @@ class Paragraph:
         upright: bool,
     ) -> None:
         text = " ".join(translation.text.split())
+        emphasised = translation.emphasis if text == translation.text else []
+        # A reviewed translation knows nothing of a sign that OCR passed over, unless it spells the sign out.
+        for formula in () if SIGN.search(text) else formulas:
+            text += f" {formula.text}" * (formula.text == UNREAD and UNREAD not in text)
         marks: list[Pen | Formula] = [style.pen] * len(text)
-        if text == translation.text:
-            for emphasis, found in zip(style.emphasis, translation.emphasis, strict=False):
-                marks[found.start : found.end] = [emphasis.pen] * len(marks[found.start : found.end])
+        for emphasis, found in zip(style.emphasis, emphasised, strict=False):
+            marks[found.start : found.end] = [emphasis.pen] * len(marks[found.start : found.end])
         for formula in formulas:
             if span := _locate(formula.text, text, marks):
                 marks[span[0] : span[1]] = [formula] * (span[1] - span[0])

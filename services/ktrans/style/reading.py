@@ -12,8 +12,9 @@ from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import read_pens
 from ktrans.style.face_reader import FaceReader
 from ktrans.style.fonts import Fonts
+from ktrans.style.generator import helps
 from ktrans.style.glyphs import MissingGlyph
-from ktrans.style.matching import match
+from ktrans.style.matching import excerpt, match
 from ktrans.style.plane import Plane
 from ktrans.style.room import Room, Scenery, companions
 from ktrans.style.specimen import Specimen, lean
@@ -24,7 +25,6 @@ SAME_SIZE = 0.07
 """Authors pick sizes that differ by more than this; measurements of one size differ by less."""
 SURE_KIND = 0.9
 """Below this belief of the reader's, a block whose face was not recognised takes its siblings' face."""
-TEXTURED = 0.7
 
 
 def read_styles(fonts: Fonts, reader: FaceReader, stills: list[np.ndarray], subjects: list[Subject]) -> list[Style]:
@@ -55,9 +55,9 @@ def _read(fonts: Fonts, reader: FaceReader, still: np.ndarray, block: Block) -> 
     specimens = [Specimen(still, line, plane) for line in block.lines]
     main = max(specimens, key=lambda specimen: (is_wide(specimen.line.text), specimen.ink.width))
     skew = lean(main.contrast, (0.0, float(np.tan(plane.angle)))) if 0 < abs(plane.angle) < 0.6 else 0.0
-    (reading,) = reader.read([main.pixels[(main.ink.grown(0.2 * main.ink.height) & Box.of(main.pixels)).slices]])
+    (reading,) = reader.read([main.crop(excerpt(main, block.formulas)[1] if block.formulas else slice(None))])
     try:
-        found = match(fonts, main, reading, skew)
+        found = match(fonts, main, block.formulas, reading, skew)
         pen, emphasis = read_pens(block, specimens, found)
     except MissingGlyph:
         return _outline(block, plane), 0.0, None
@@ -80,7 +80,7 @@ def _read(fonts: Fonts, reader: FaceReader, still: np.ndarray, block: Block) -> 
         softness=found.softness,
         emphasis=emphasis,
         effect=read_effect(main, found.size, pen.colour),
-        textured=not found.recognised and max(reading.effects["gradient"], reading.effects["texture"]) > TEXTURED,
+        textured=not found.recognised and helps(reading),
     )
     belief = 1.0 if found.recognised else min(reading.kinds[reading.kind], 0.99)
     return style, belief, Alignment.LEFT if block.listed else by_lines(boxes, found.size)

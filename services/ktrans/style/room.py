@@ -9,13 +9,15 @@ import numpy as np
 
 from ktrans.contracts.style import Subject
 from ktrans.geometry import Box
-from ktrans.strokes import strongest
+from ktrans.strokes import edges_of
 from ktrans.style.plane import Plane
 
 FAINT_EDGE = 14
 """Levels across three pixels. The palest table band differs from the page by more; codec noise by less."""
-TEXTURE_MARGIN = 1.6
-"""On a photo or a board, an obstacle must be this many times as sharp as what lies round the block already."""
+TEXTURE, TEXTURE_SHARE = 3, 0.35
+"""Where this share of the pixels round a block vary by more than so many levels, it stands on a photo or a board."""
+AS_SHARP = 0.9
+"""There, only what is straight, or this sharp against the text itself, is in the way."""
 POINTER = 0.045
 """Of the picture's height. Anything smaller that is not there in every still is a pointer."""
 SPECK = 0.15
@@ -45,12 +47,17 @@ class Scenery:
 
     @cached_property
     def _edges(self) -> list[np.ndarray]:
-        edges = [strongest(cv2.morphologyEx(s, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) for s in self._stills]
+        edges = [edges_of(still) for still in self._stills]
         for subject in self._subjects:
             for index in subject.stills:
                 for line in subject.block.lines:
                     _wipe(edges[index], line.points)
         return edges
+
+    def sharpness(self, subject: Subject) -> float:
+        """Of the edges of a block's own glyphs."""
+        crop = self._stills[subject.stills[0]][(subject.block.box & self.picture).slices]
+        return float(np.percentile(edges_of(crop), 97)) if crop.size else 255.0
 
     def edges(self, stills: list[int]) -> np.ndarray:
         """The sharpest edge at each pixel in any of these stills."""
@@ -66,6 +73,18 @@ class Scenery:
                 most = np.where(passing[labels], least, most)
             self._merged[key] = most
         return self._merged[key]
+
+
+def _on_texture(edges: np.ndarray, blocked: np.ndarray, sharpness: float, size: float) -> np.ndarray:
+    length = round(4 * size) | 1
+    sharp = cv2.threshold(edges, min(250, AS_SHARP * sharpness), 1, cv2.THRESH_BINARY)[1]
+    clear = cv2.threshold(edges, 2 * FAINT_EDGE, 1, cv2.THRESH_BINARY)[1] & blocked
+    level, upright = (
+        cv2.morphologyEx(clear, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, length), (length, 1))
+    )
+    # Highlights are as sharp as chalk, but small.
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(sharp)
+    return sharp & (stats[:, 2:4].max(axis=1) > 1.5 * size)[labels] | level | upright
 
 
 def _wipe(edges: np.ndarray, quad: np.ndarray) -> None:
@@ -86,11 +105,10 @@ class Room:
     def __init__(self, scenery: Scenery, subject: Subject, plane: Plane, area: Box, size: float) -> None:
         self._area, self._frame = area, plane.level_box(scenery.picture)
         edges = plane.cut(scenery.edges(subject.stills), self._frame, outside=255)
-        near = edges[(area.grown(0.9 * size, 0.7 * size) & self._frame).within(self._frame).slices]
-        ring = near[near > 0]
-        texture = np.percentile(ring, 60) if ring.size > 0.3 * near.size else 0
-        threshold = max(FAINT_EDGE, TEXTURE_MARGIN * np.percentile(ring, 97) if texture > FAINT_EDGE / 3 else 0)
-        blocked = cv2.threshold(edges, min(threshold, 200), 1, cv2.THRESH_BINARY)[1]
+        near = edges[(area.grown(1.5 * size) & self._frame).within(self._frame).slices]
+        blocked = cv2.threshold(edges, FAINT_EDGE, 1, cv2.THRESH_BINARY)[1]
+        if np.count_nonzero(near > TEXTURE) > TEXTURE_SHARE * max(1, near.size - area.area):
+            blocked = _on_texture(edges, blocked, scenery.sharpness(subject), size)
         blocked[(area & self._frame).within(self._frame).slices] = 0
         self._sums = cv2.integral(blocked)
         self._speck = max(1.0, SPECK * size)

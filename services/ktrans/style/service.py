@@ -110,7 +110,7 @@ class StyleService:
 
     def _repainted(self, sheet: Sheet, still: np.ndarray, subject: Subject, style: Style) -> Sheet:
         specimen = Specimen(still, max(subject.block.lines, key=lambda line: line.length), Plane(style.angle))
-        crop = specimen.pixels[(specimen.ink.grown(0.2 * specimen.ink.height) & Box.of(specimen.pixels)).slices]
+        crop = specimen.crop()
         pixels = np.zeros_like(sheet.pixels)
         for _, line in sheet.lines:
             place = (line & sheet.box).within(sheet.box).slices

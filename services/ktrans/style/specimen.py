@@ -45,6 +45,12 @@ class Specimen:
         axis = LUMA * np.sign(mean @ LUMA) if by_luma else mean / (np.abs(mean).sum() + 1e-6)
         return np.maximum(cv2.transform(self.difference, axis[None].astype(np.float32)), 0)
 
+    def crop(self, columns: slice = slice(None)) -> np.ndarray:
+        """The line's pixels, with the margin that the networks are trained on."""
+        left, right, _ = columns.indices(self.box.width)
+        ink = self.ink & Box(left, 0, right, self.box.height)
+        return self.pixels[((ink if ink.area else self.ink).grown(0.2 * self.ink.height) & Box.of(self.pixels)).slices]
+
     def boundary(self, index: int) -> int:
         """The column at which a character starts: the emptiest between it and the one before."""
         before, after = self.line.text[:index].rstrip(), self.line.text[index:].lstrip()
