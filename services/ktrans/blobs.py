@@ -8,8 +8,11 @@ from pathlib import Path
 
 from ktrans.errors import InputError
 from ktrans.files import replacing
+from ktrans.settings import Settings
 
 KEY = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
+CHUNK_BYTES = 1 << 20
+"""Well under the 4 MiB that a gRPC client takes by default."""
 
 
 class BlobStore:
@@ -29,6 +32,13 @@ class BlobStore:
 
     def get(self, key: str) -> bytes:
         return self.file(key).read_bytes()
+
+    def stream(self, key: str, start: int, end: int) -> Iterator[bytes]:
+        """A range of the blob's bytes, in chunks."""
+        with self.file(key).open("rb") as file:
+            file.seek(start)
+            while chunk := file.read(min(CHUNK_BYTES, end - file.tell())):
+                yield chunk
 
     def put(self, key: str, data: bytes) -> None:
         with self.writing(key) as path:
@@ -54,7 +64,19 @@ class BlobStore:
         """Delete every blob whose key starts with `prefix/`."""
         shutil.rmtree(self._path(prefix), ignore_errors=True)
 
+    def tidy(self) -> None:
+        """Drop local copies that are no longer in use. A folder has none."""
+
     def _path(self, key: str) -> Path:
         if not KEY.fullmatch(key):
             raise InputError(f"{key!r} is not a blob key")
         return self._folder / key
+
+
+def open_store(settings: Settings) -> BlobStore:
+    """The store that the services share."""
+    if not settings.bucket:
+        return BlobStore(settings.store)
+    from ktrans.bucket import BucketStore
+
+    return BucketStore(settings.bucket, settings.store)

@@ -65,6 +65,10 @@ def translate(
     ] = None,
     report: ReportFile = None,
     ignore: Ignore = None,
+    server: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="Have a server do it. Its token is KTRANS_TOKEN.")
+    ] = None,
+    course: Annotated[str, Option(metavar="NAME", help="The server's course to do it in.")] = "Command line",
 ) -> None:
     """Translate the text in a video or an image."""
     from ktrans.command import translate as command
@@ -82,6 +86,10 @@ def translate(
         tuple(ignore or ()),
     )
     outputs = command.Outputs(output or source.with_name(command.output_name(source, target)), script, report)
+    if server:
+        from ktrans.command import remote
+
+        return remote.translate(source, outputs, options, memory, glossary, server, course, _settings())
     command.translate(source, outputs, options, memory, glossary, _settings(translator))
 
 
@@ -109,11 +117,55 @@ def serve(
     metrics: Annotated[
         str | None, Option(metavar="HOST:PORT", help="For Prometheus. Default: that port plus 100.")
     ] = None,
+    probes: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="For health checks alone, without TLS. Default: none.")
+    ] = None,
 ) -> None:
     """Run a service. The orchestrator runs each stage itself, unless the stage's address is set."""
     from ktrans.command import serve as command
 
-    command.serve(service, listen, metrics, _settings())
+    command.serve(service, listen, metrics, probes, _settings())
+
+
+@app.command()
+def fetch() -> None:
+    """Download the models that KTRANS_PRELOAD and KTRANS_PADDLEOCR name, for services that run offline."""
+    from ktrans.command import readiness
+
+    readiness.fetch(_settings())
+
+
+tokens = typer.Typer(help="Issue and revoke tokens, where the server's database is in reach.", no_args_is_help=True)
+app.add_typer(tokens, name="token")
+
+
+@tokens.command("create")
+def create_token(
+    user: Annotated[str, Argument(help="Created if new. The first user is an administrator.")] = "admin",
+    label: Annotated[str, Option(help="What the token is for.")] = "",
+    days: Annotated[int | None, Option(min=1, max=36500, help="Its life. Default: until it is revoked.")] = None,
+    admin: Annotated[bool, Option("--admin", help="Make the user an administrator.")] = False,
+) -> None:
+    """Print a new token. It cannot be shown again."""
+    from ktrans.command import token as command
+
+    command.create(user, label, days, admin, _settings())
+
+
+@tokens.command("list")
+def list_tokens() -> None:
+    """List every user's tokens."""
+    from ktrans.command import token as command
+
+    command.show(_settings())
+
+
+@tokens.command("revoke")
+def revoke_token(token_id: Annotated[str, Argument(metavar="ID", help="As `ktrans token list` shows it.")]) -> None:
+    """Revoke a token at once."""
+    from ktrans.command import token as command
+
+    command.revoke(token_id, _settings())
 
 
 for _command in (training.train, training.evaluate, training.export):

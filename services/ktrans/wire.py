@@ -3,6 +3,7 @@
 import dataclasses
 import importlib
 import pkgutil
+from datetime import UTC, datetime
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
@@ -86,6 +87,9 @@ def _fill(message: Any, value: Any) -> None:
         message.channels = value.shape[2] if value.ndim == 3 else 1
         message.zstd = zstandard.compress(np.ascontiguousarray(value).data, 1)
         return
+    if isinstance(value, datetime):
+        message.FromDatetime(value)
+        return
     if message.DESCRIPTOR.full_name == DURATION:
         message.FromNanoseconds(int(value))
         return
@@ -111,6 +115,8 @@ def _decode(hint: Any, field: FieldDescriptor, content: Any) -> Any:
         return content
     if hint is np.ndarray:
         return _decode_image(content)
+    if hint is datetime:
+        return _decode_time(content)
     return content.ToNanoseconds() if field.message_type.full_name == DURATION else from_message(hint, content)
 
 
@@ -118,6 +124,13 @@ def _decode_enum(hint: type[Enum], descriptor: EnumDescriptor, number: int) -> E
     if number not in descriptor.values_by_number:
         raise InputError(f"is {number}, which {descriptor.name} does not have")
     return hint(number)
+
+
+def _decode_time(timestamp: Any) -> datetime:
+    try:
+        return timestamp.ToDatetime(UTC)
+    except ValueError:
+        raise InputError("is a time that is out of range") from None
 
 
 def _decode_image(image: Any) -> np.ndarray:

@@ -24,46 +24,52 @@ from ktrans.video.source import open_video
 
 SEGMENT_FRAMES = 4 * GOP_FRAMES
 """40 s at 30 frames a second: little to encode again after an edit, and few encoders to start."""
-RENDERS = 2
-"""At once. One decodes and paints while the other encodes."""
 
 
 class Film:
-    def __init__(self, stages: Stages, key: str, prefix: str) -> None:
+    def __init__(self, stages: Stages, key: str, prefix: str, digest: str | None = None) -> None:
         self._stages, self._prefix, self.key = stages, prefix, key
         self.video = open_video(stages.blobs.file(key))
-        self.digest, self.span = digest_of(self.video.path), self.video.span
+        self.digest, self.span = digest or digest_of(self.video.path), self.video.span
         self.moving: list[Span] = []
         self.stills = Stills(stages.blobs, prefix, stages.keyframes, key)
 
     def scan(self) -> Iterator[ScanResponse]:
         self.moving = []
-        for response in self._stages.keyframes.scan(ScanRequest(self.key, self.span)):
+        for response in self.responses():
             for motion in response.motions:
                 start = self.moving.pop().start if self.moving and self.moving[-1].end == motion.time else motion.time
                 self.moving.append(Span(start, self.video.time_of(self.video.index_at(motion.time) + 1)))
             yield response
 
+    def responses(self) -> Iterator[ScanResponse]:
+        return self._stages.keyframes.scan(ScanRequest(self.key, self.span))
+
+    def is_rendered(self, key: str) -> bool:
+        return self._stages.blobs.has(key)
+
     def last_frame(self) -> Keyframe:
         return Keyframe(self.video.times[-1], self.stills.get(self.video.times[-1]), [])
 
     def subtitles(self, request: TranslateRequest) -> list[Subtitle]:
-        return translate_embedded(self.video.path, self._stages.translation, request)
+        return translate_embedded(self._stages.blobs.file(self.key), self._stages.translation, request)
 
     def write(self, placements: list[Placement], script: Script, output: Path, report: Report) -> None:
         starts = range(0, len(self.video.times), SEGMENT_FRAMES)
         spans = [Span(self.video.times[start], self.video.time_of(start + SEGMENT_FRAMES)) for start in starts]
-        segments: list[Path] = []
-        pool = ThreadPoolExecutor(RENDERS)
+        segments: list[str] = []
+        pool = ThreadPoolExecutor(self._stages.settings.segments_at_once)
         try:
             for segment in pool.map(lambda span: self._render(span, placements, script.moving), spans):
                 segments.append(segment)
                 report(Progress(Phase.RENDERING, len(segments) / len(spans)))
         finally:
             pool.shutdown(cancel_futures=True)
-        join(self.video, segments, output, rewriter(script.subtitles))
+        # A bucket's local copies do not last, so they are asked for only now.
+        video, paths = open_video(self._stages.blobs.file(self.key)), [*map(self._stages.blobs.file, segments)]
+        join(video, paths, output, rewriter(script.subtitles))
 
-    def _render(self, span: Span, placements: list[Placement], moving: list[Span]) -> Path:
+    def _render(self, span: Span, placements: list[Placement], moving: list[Span]) -> str:
         """A segment is stored under a hash of what it shows, so an edit elsewhere does not encode it again."""
         shown = [
             Placement(placement.patch_key, appearances)
@@ -72,9 +78,9 @@ class Film:
         ]
         request = RenderRequest(self.key, span, [each for each in moving if each.overlaps(span)], shown, "")
         key = f"{self._prefix}/segments/{hashlib.sha256(wire.dumps(request)).hexdigest()[:32]}.mp4"
-        if not self._stages.blobs.has(key):
+        if not self.is_rendered(key):
             self._stages.fusion.render(replace(request, segment_key=key))
-        return self._stages.blobs.file(key)
+        return key
 
 
 def _within(appearance: Appearance, span: Span) -> Appearance:

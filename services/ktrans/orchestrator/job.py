@@ -17,7 +17,7 @@ from ktrans.contracts.timing import Nanos, Span
 from ktrans.contracts.translation import TranslateRequest
 from ktrans.errors import InputError
 from ktrans.orchestrator.ahead import ahead
-from ktrans.orchestrator.compose import Composer
+from ktrans.orchestrator.compose import Composer, Composition
 from ktrans.orchestrator.ignoring import Ignored
 from ktrans.orchestrator.stages import Stages
 from ktrans.orchestrator.stills import Stills
@@ -123,8 +123,12 @@ class Job:
     def write(self, script: Script, output: Path) -> None:
         self.medium.write(self.placements(script), script, output, self._report)
 
+    def draw_slide(self, composer: Composer, slide: Slide, tracks: dict[int, Track]) -> Composition:
+        """A durable job looks here for an earlier drawing."""
+        return composer.draw(slide, tracks)
+
     def _draw(self, composer: Composer, slide: Slide, tracks: dict[int, Track]) -> dict[int, Track]:
-        drawn = composer.draw(slide, tracks)
+        drawn = self.draw_slide(composer, slide, tracks)
         self.patch_keys |= drawn.patch_keys
         return {track.id: track for track in drawn.tracks}
 

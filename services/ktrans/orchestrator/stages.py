@@ -54,14 +54,14 @@ class Stages:
     """A stage is built at its first use: rendering a script loads no OCR network."""
 
     def __init__(self, settings: Settings, blobs: BlobStore) -> None:
-        self._settings, self.blobs = settings, blobs
+        self.settings, self.blobs = settings, blobs
 
     def _build(self, name: str) -> Any:
-        if address := getattr(self._settings, name):
+        if address := getattr(self.settings, name):
             from ktrans.rpc.client import connect
 
-            return connect(name, CONTRACTS[name], address, self._settings)
-        return local_stage(name, self._settings, self.blobs)
+            return connect(name, CONTRACTS[name], address, self.settings)
+        return local_stage(name, self.settings, self.blobs)
 
     @cached_property
     def keyframes(self) -> KeyframesStage:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import get_args, get_type_hints
 
 from ktrans import wire
@@ -10,6 +11,8 @@ from ktrans.limits import MAX_MESSAGE_BYTES
 MESSAGE_LIMITS = [(f"grpc.max_{way}_message_length", MAX_MESSAGE_BYTES) for way in ("send", "receive")]
 ERROR_KEY = "ktrans-error"
 """Trailing metadata that names the class of an expected failure, so that it keeps its exit code across services."""
+JOB_KEY = "ktrans-job"
+"""Metadata that names the job that a call is for, for the logs."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ def service_name(name: str) -> str:
     return f"{wire.PACKAGE}.{name.capitalize()}Service"
 
 
+@cache
 def methods(name: str, contract: type) -> list[Method]:
     found = []
     for rpc in wire.descriptors().FindServiceByName(service_name(name)).methods:

@@ -50,6 +50,11 @@ class StyleService:
     def _generator(self) -> Generator:
         return Generator(self._settings)
 
+    def load(self, line: np.ndarray) -> None:
+        """Run both networks once on a crop of a line, so that no slide waits for them to load."""
+        self._reader.read([line])
+        self._generator.paint(line, np.dstack([line, 255 - line[..., 0]]))
+
     def read_styles(self, request: ReadStylesRequest) -> ReadStylesResponse:
         _check(request.stills, request.subjects)
         with self._freetype:

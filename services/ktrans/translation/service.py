@@ -53,6 +53,10 @@ class TranslationService:
         self._translators = Translators(settings)
         self._course = lru_cache(CACHED_WORDINGS)(self._read_course)
 
+    def load(self, spec: str, source: str, target: str) -> None:
+        """Load a translator now, so that no slide waits for it."""
+        self._translators.get(spec, parse_language(source), parse_language(target))
+
     def translate(self, request: TranslateRequest) -> TranslateResponse:
         if request.translator not in self._offered:
             raise UsageError(f"the translator {request.translator!r} is not offered; add it to KTRANS_TRANSLATORS")

@@ -22,25 +22,145 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from ktrans.v1 import script_pb2 as ktrans_dot_v1_dot_script__pb2
 from ktrans.v1 import style_pb2 as ktrans_dot_v1_dot_style__pb2
+from ktrans.v1 import timing_pb2 as ktrans_dot_v1_dot_timing__pb2
+from ktrans.v1 import translation_pb2 as ktrans_dot_v1_dot_translation__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cktrans/v1/orchestrator.proto\x12\tktrans.v1\x1a\x16ktrans/v1/script.proto\x1a\x15ktrans/v1/style.proto\"9\n\x08Progress\x12\x1f\n\x05phase\x18\x01 \x01(\x0e\x32\x10.ktrans.v1.Phase\x12\x0c\n\x04\x64one\x18\x02 \x01(\x01\"\xbe\x01\n\x15TranslateVideoRequest\x12\x11\n\tvideo_key\x18\x01 \x01(\t\x12\x12\n\noutput_key\x18\x02 \x01(\t\x12\x17\n\x0ftarget_language\x18\x03 \x01(\t\x12\x17\n\x0fsource_language\x18\x04 \x01(\t\x12\x12\n\ntranslator\x18\x05 \x01(\t\x12\x13\n\x0bwording_key\x18\x06 \x01(\t\x12#\n\x07painter\x18\x07 \x01(\x0e\x32\x12.ktrans.v1.Painter\"b\n\x16TranslateVideoResponse\x12%\n\x08progress\x18\x01 \x01(\x0b\x32\x13.ktrans.v1.Progress\x12!\n\x06script\x18\x02 \x01(\x0b\x32\x11.ktrans.v1.Script*[\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_READING\x10\x01\x12\x13\n\x0fPHASE_COMPOSING\x10\x02\x12\x13\n\x0fPHASE_RENDERING\x10\x03\x32n\n\x13OrchestratorService\x12W\n\x0eTranslateVideo\x12 .ktrans.v1.TranslateVideoRequest\x1a!.ktrans.v1.TranslateVideoResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cktrans/v1/orchestrator.proto\x12\tktrans.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16ktrans/v1/script.proto\x1a\x15ktrans/v1/style.proto\x1a\x16ktrans/v1/timing.proto\x1a\x1bktrans/v1/translation.proto\"9\n\x08Progress\x12\x1f\n\x05phase\x18\x01 \x01(\x0e\x32\x10.ktrans.v1.Phase\x12\x0c\n\x04\x64one\x18\x02 \x01(\x01\"/\n\x04User\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05\x61\x64min\x18\x03 \x01(\x08\"\x84\x01\n\x05Token\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"6\n\x06Member\x12\x1d\n\x04user\x18\x01 \x01(\x0b\x32\x0f.ktrans.v1.User\x12\r\n\x05owner\x18\x02 \x01(\x08\"F\n\x06\x43ourse\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\"\n\x07members\x18\x03 \x03(\x0b\x32\x11.ktrans.v1.Member\"n\n\x06Upload\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x03\x12\r\n\x05width\x18\x04 \x01(\x05\x12\x0e\n\x06height\x18\x05 \x01(\x05\x12\x1d\n\x04span\x18\x06 \x01(\x0b\x32\x0f.ktrans.v1.Span\"\x87\x01\n\nJobOptions\x12\x17\n\x0ftarget_language\x18\x01 \x01(\t\x12\x17\n\x0fsource_language\x18\x02 \x01(\t\x12\x12\n\ntranslator\x18\x03 \x01(\t\x12#\n\x07painter\x18\x04 \x01(\x0e\x32\x12.ktrans.v1.Painter\x12\x0e\n\x06ignore\x18\x05 \x03(\t\"(\n\x07\x46\x61ilure\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\xfa\x02\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\tcourse_id\x18\x02 \x01(\t\x12!\n\x06upload\x18\x03 \x01(\x0b\x32\x11.ktrans.v1.Upload\x12&\n\x07options\x18\x04 \x01(\x0b\x32\x15.ktrans.v1.JobOptions\x12\"\n\x05state\x18\x05 \x01(\x0e\x32\x13.ktrans.v1.JobState\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0boutput_name\x18\x07 \x01(\t\x12\x10\n\x08revision\x18\x08 \x01(\x05\x12\x19\n\x11rendered_revision\x18\t \x01(\x05\x12\x0e\n\x06tracks\x18\n \x01(\x05\x12\x16\n\x0e\x66lagged_tracks\x18\x0b \x01(\x05\x12%\n\x08progress\x18\x0c \x01(\x0b\x32\x13.ktrans.v1.Progress\x12#\n\x07\x66\x61ilure\x18\r \x01(\x0b\x32\x12.ktrans.v1.Failure\"p\n\x06Limits\x12\x14\n\x0cupload_bytes\x18\x01 \x01(\x03\x12+\n\x08\x64uration\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0e\n\x06pixels\x18\x03 \x01(\x03\x12\x13\n\x0bqueued_jobs\x18\x04 \x01(\x05\"\x11\n\x0f\x44\x65scribeRequest\"i\n\x10\x44\x65scribeResponse\x12\x1d\n\x04user\x18\x01 \x01(\x0b\x32\x0f.ktrans.v1.User\x12\x13\n\x0btranslators\x18\x02 \x03(\t\x12!\n\x06limits\x18\x03 \x01(\x0b\x32\x11.ktrans.v1.Limits\"0\n\x11\x43reateUserRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x61\x64min\x18\x02 \x01(\x08\"C\n\x12\x43reateUserResponse\x12\x1d\n\x04user\x18\x01 \x01(\x0b\x32\x0f.ktrans.v1.User\x12\x0e\n\x06secret\x18\x02 \x01(\t\"T\n\x12\x43reateTokenRequest\x12\r\n\x05label\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"F\n\x13\x43reateTokenResponse\x12\x1f\n\x05token\x18\x01 \x01(\x0b\x32\x10.ktrans.v1.Token\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x13\n\x11ListTokensRequest\"6\n\x12ListTokensResponse\x12 \n\x06tokens\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Token\"&\n\x12RevokeTokenRequest\x12\x10\n\x08token_id\x18\x01 \x01(\t\"\x15\n\x13RevokeTokenResponse\"#\n\x13\x43reateCourseRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"9\n\x14\x43reateCourseResponse\x12!\n\x06\x63ourse\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Course\"%\n\x10GetCourseRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\"6\n\x11GetCourseResponse\x12!\n\x06\x63ourse\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Course\"\x14\n\x12ListCoursesRequest\"9\n\x13ListCoursesResponse\x12\"\n\x07\x63ourses\x18\x01 \x03(\x0b\x32\x11.ktrans.v1.Course\"(\n\x13\x44\x65leteCourseRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\"\x16\n\x14\x44\x65leteCourseResponse\"G\n\x10\x41\x64\x64MemberRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\x12\x11\n\tuser_name\x18\x02 \x01(\t\x12\r\n\x05owner\x18\x03 \x01(\x08\"6\n\x11\x41\x64\x64MemberResponse\x12!\n\x06\x63ourse\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Course\";\n\x13RemoveMemberRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\x12\x11\n\tuser_name\x18\x02 \x01(\t\"\x16\n\x14RemoveMemberResponse\"?\n\x11GetWordingRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\x12\x17\n\x0ftarget_language\x18\x02 \x01(\t\"9\n\x12GetWordingResponse\x12#\n\x07wording\x18\x01 \x01(\x0b\x32\x12.ktrans.v1.Wording\"\x87\x01\n\x14UpdateWordingRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\x12\x17\n\x0ftarget_language\x18\x02 \x01(\t\x12\x1f\n\x03put\x18\x03 \x01(\x0b\x32\x12.ktrans.v1.Wording\x12\"\n\x06remove\x18\x04 \x01(\x0b\x32\x12.ktrans.v1.Wording\"\x17\n\x15UpdateWordingResponse\"C\n\x12UploadMediaRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\"8\n\x13UploadMediaResponse\x12!\n\x06upload\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Upload\"\xb2\x01\n\x10\x43reateJobRequest\x12\x11\n\tupload_id\x18\x01 \x01(\t\x12&\n\x07options\x18\x02 \x01(\x0b\x32\x15.ktrans.v1.JobOptions\x12\x17\n\x0fidempotency_key\x18\x03 \x01(\t\x12\x0e\n\x06review\x18\x04 \x01(\x08\x12#\n\x07wording\x18\x05 \x01(\x0b\x32\x12.ktrans.v1.Wording\x12\x15\n\routput_suffix\x18\x06 \x01(\t\"0\n\x11\x43reateJobResponse\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Job\"\x1f\n\rGetJobRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\"-\n\x0eGetJobResponse\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Job\"K\n\x0fListJobsRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"I\n\x10ListJobsResponse\x12\x1c\n\x04jobs\x18\x01 \x03(\x0b\x32\x0e.ktrans.v1.Job\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"!\n\x0fWatchJobRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\"/\n\x10WatchJobResponse\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Job\"\"\n\x10\x43\x61ncelJobRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\"0\n\x11\x43\x61ncelJobResponse\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Job\"\"\n\x10\x44\x65leteJobRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\"\x13\n\x11\x44\x65leteJobResponse\"\"\n\x10GetScriptRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\"H\n\x11GetScriptResponse\x12!\n\x06script\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Script\x12\x10\n\x08revision\x18\x02 \x01(\x05\"Z\n\x13UpdateScriptRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\x12!\n\x06script\x18\x02 \x01(\x0b\x32\x11.ktrans.v1.Script\x12\x10\n\x08revision\x18\x03 \x01(\x05\"(\n\x14UpdateScriptResponse\x12\x10\n\x08revision\x18\x01 \x01(\x05\"\"\n\x10RenderJobRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\"0\n\x11RenderJobResponse\x12\x1b\n\x03job\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Job\"Q\n\x0f\x44ownloadRequest\x12\x0e\n\x06job_id\x18\x01 \x01(\t\x12\x0e\n\x06source\x18\x02 \x01(\x08\x12\x0e\n\x06offset\x18\x03 \x01(\x03\x12\x0e\n\x06length\x18\x04 \x01(\x03\"N\n\x10\x44ownloadResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04size\x18\x02 \x01(\x03\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x10\n\x08revision\x18\x04 \x01(\x05\"a\n\x15TranslateImageRequest\x12\x11\n\tcourse_id\x18\x01 \x01(\t\x12\r\n\x05image\x18\x02 \x01(\x0c\x12&\n\x07options\x18\x03 \x01(\x0b\x32\x15.ktrans.v1.JobOptions\"H\n\x16TranslateImageResponse\x12\x0b\n\x03png\x18\x01 \x01(\x0c\x12!\n\x06script\x18\x02 \x01(\x0b\x32\x11.ktrans.v1.Script*[\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_READING\x10\x01\x12\x13\n\x0fPHASE_COMPOSING\x10\x02\x12\x13\n\x0fPHASE_RENDERING\x10\x03*\xae\x01\n\x08JobState\x12\x19\n\x15JOB_STATE_UNSPECIFIED\x10\x00\x12\x14\n\x10JOB_STATE_QUEUED\x10\x01\x12\x15\n\x11JOB_STATE_RUNNING\x10\x02\x12\x17\n\x13JOB_STATE_IN_REVIEW\x10\x03\x12\x12\n\x0eJOB_STATE_DONE\x10\x04\x12\x14\n\x10JOB_STATE_FAILED\x10\x05\x12\x17\n\x13JOB_STATE_CANCELLED\x10\x06\x32\xee\x0e\n\x13OrchestratorService\x12\x43\n\x08\x44\x65scribe\x12\x1a.ktrans.v1.DescribeRequest\x1a\x1b.ktrans.v1.DescribeResponse\x12I\n\nCreateUser\x12\x1c.ktrans.v1.CreateUserRequest\x1a\x1d.ktrans.v1.CreateUserResponse\x12L\n\x0b\x43reateToken\x12\x1d.ktrans.v1.CreateTokenRequest\x1a\x1e.ktrans.v1.CreateTokenResponse\x12I\n\nListTokens\x12\x1c.ktrans.v1.ListTokensRequest\x1a\x1d.ktrans.v1.ListTokensResponse\x12L\n\x0bRevokeToken\x12\x1d.ktrans.v1.RevokeTokenRequest\x1a\x1e.ktrans.v1.RevokeTokenResponse\x12O\n\x0c\x43reateCourse\x12\x1e.ktrans.v1.CreateCourseRequest\x1a\x1f.ktrans.v1.CreateCourseResponse\x12\x46\n\tGetCourse\x12\x1b.ktrans.v1.GetCourseRequest\x1a\x1c.ktrans.v1.GetCourseResponse\x12L\n\x0bListCourses\x12\x1d.ktrans.v1.ListCoursesRequest\x1a\x1e.ktrans.v1.ListCoursesResponse\x12O\n\x0c\x44\x65leteCourse\x12\x1e.ktrans.v1.DeleteCourseRequest\x1a\x1f.ktrans.v1.DeleteCourseResponse\x12\x46\n\tAddMember\x12\x1b.ktrans.v1.AddMemberRequest\x1a\x1c.ktrans.v1.AddMemberResponse\x12O\n\x0cRemoveMember\x12\x1e.ktrans.v1.RemoveMemberRequest\x1a\x1f.ktrans.v1.RemoveMemberResponse\x12I\n\nGetWording\x12\x1c.ktrans.v1.GetWordingRequest\x1a\x1d.ktrans.v1.GetWordingResponse\x12R\n\rUpdateWording\x12\x1f.ktrans.v1.UpdateWordingRequest\x1a .ktrans.v1.UpdateWordingResponse\x12N\n\x0bUploadMedia\x12\x1d.ktrans.v1.UploadMediaRequest\x1a\x1e.ktrans.v1.UploadMediaResponse(\x01\x12\x46\n\tCreateJob\x12\x1b.ktrans.v1.CreateJobRequest\x1a\x1c.ktrans.v1.CreateJobResponse\x12=\n\x06GetJob\x12\x18.ktrans.v1.GetJobRequest\x1a\x19.ktrans.v1.GetJobResponse\x12\x43\n\x08ListJobs\x12\x1a.ktrans.v1.ListJobsRequest\x1a\x1b.ktrans.v1.ListJobsResponse\x12\x45\n\x08WatchJob\x12\x1a.ktrans.v1.WatchJobRequest\x1a\x1b.ktrans.v1.WatchJobResponse0\x01\x12\x46\n\tCancelJob\x12\x1b.ktrans.v1.CancelJobRequest\x1a\x1c.ktrans.v1.CancelJobResponse\x12\x46\n\tDeleteJob\x12\x1b.ktrans.v1.DeleteJobRequest\x1a\x1c.ktrans.v1.DeleteJobResponse\x12\x46\n\tGetScript\x12\x1b.ktrans.v1.GetScriptRequest\x1a\x1c.ktrans.v1.GetScriptResponse\x12O\n\x0cUpdateScript\x12\x1e.ktrans.v1.UpdateScriptRequest\x1a\x1f.ktrans.v1.UpdateScriptResponse\x12\x46\n\tRenderJob\x12\x1b.ktrans.v1.RenderJobRequest\x1a\x1c.ktrans.v1.RenderJobResponse\x12\x45\n\x08\x44ownload\x12\x1a.ktrans.v1.DownloadRequest\x1a\x1b.ktrans.v1.DownloadResponse0\x01\x12U\n\x0eTranslateImage\x12 .ktrans.v1.TranslateImageRequest\x1a!.ktrans.v1.TranslateImageResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ktrans.v1.orchestrator_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PHASE']._serialized_start=442
-  _globals['_PHASE']._serialized_end=533
-  _globals['_PROGRESS']._serialized_start=90
-  _globals['_PROGRESS']._serialized_end=147
-  _globals['_TRANSLATEVIDEOREQUEST']._serialized_start=150
-  _globals['_TRANSLATEVIDEOREQUEST']._serialized_end=340
-  _globals['_TRANSLATEVIDEORESPONSE']._serialized_start=342
-  _globals['_TRANSLATEVIDEORESPONSE']._serialized_end=440
-  _globals['_ORCHESTRATORSERVICE']._serialized_start=535
-  _globals['_ORCHESTRATORSERVICE']._serialized_end=645
+  _globals['_PHASE']._serialized_start=4231
+  _globals['_PHASE']._serialized_end=4322
+  _globals['_JOBSTATE']._serialized_start=4325
+  _globals['_JOBSTATE']._serialized_end=4499
+  _globals['_PROGRESS']._serialized_start=208
+  _globals['_PROGRESS']._serialized_end=265
+  _globals['_USER']._serialized_start=267
+  _globals['_USER']._serialized_end=314
+  _globals['_TOKEN']._serialized_start=317
+  _globals['_TOKEN']._serialized_end=449
+  _globals['_MEMBER']._serialized_start=451
+  _globals['_MEMBER']._serialized_end=505
+  _globals['_COURSE']._serialized_start=507
+  _globals['_COURSE']._serialized_end=577
+  _globals['_UPLOAD']._serialized_start=579
+  _globals['_UPLOAD']._serialized_end=689
+  _globals['_JOBOPTIONS']._serialized_start=692
+  _globals['_JOBOPTIONS']._serialized_end=827
+  _globals['_FAILURE']._serialized_start=829
+  _globals['_FAILURE']._serialized_end=869
+  _globals['_JOB']._serialized_start=872
+  _globals['_JOB']._serialized_end=1250
+  _globals['_LIMITS']._serialized_start=1252
+  _globals['_LIMITS']._serialized_end=1364
+  _globals['_DESCRIBEREQUEST']._serialized_start=1366
+  _globals['_DESCRIBEREQUEST']._serialized_end=1383
+  _globals['_DESCRIBERESPONSE']._serialized_start=1385
+  _globals['_DESCRIBERESPONSE']._serialized_end=1490
+  _globals['_CREATEUSERREQUEST']._serialized_start=1492
+  _globals['_CREATEUSERREQUEST']._serialized_end=1540
+  _globals['_CREATEUSERRESPONSE']._serialized_start=1542
+  _globals['_CREATEUSERRESPONSE']._serialized_end=1609
+  _globals['_CREATETOKENREQUEST']._serialized_start=1611
+  _globals['_CREATETOKENREQUEST']._serialized_end=1695
+  _globals['_CREATETOKENRESPONSE']._serialized_start=1697
+  _globals['_CREATETOKENRESPONSE']._serialized_end=1767
+  _globals['_LISTTOKENSREQUEST']._serialized_start=1769
+  _globals['_LISTTOKENSREQUEST']._serialized_end=1788
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=1790
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=1844
+  _globals['_REVOKETOKENREQUEST']._serialized_start=1846
+  _globals['_REVOKETOKENREQUEST']._serialized_end=1884
+  _globals['_REVOKETOKENRESPONSE']._serialized_start=1886
+  _globals['_REVOKETOKENRESPONSE']._serialized_end=1907
+  _globals['_CREATECOURSEREQUEST']._serialized_start=1909
+  _globals['_CREATECOURSEREQUEST']._serialized_end=1944
+  _globals['_CREATECOURSERESPONSE']._serialized_start=1946
+  _globals['_CREATECOURSERESPONSE']._serialized_end=2003
+  _globals['_GETCOURSEREQUEST']._serialized_start=2005
+  _globals['_GETCOURSEREQUEST']._serialized_end=2042
+  _globals['_GETCOURSERESPONSE']._serialized_start=2044
+  _globals['_GETCOURSERESPONSE']._serialized_end=2098
+  _globals['_LISTCOURSESREQUEST']._serialized_start=2100
+  _globals['_LISTCOURSESREQUEST']._serialized_end=2120
+  _globals['_LISTCOURSESRESPONSE']._serialized_start=2122
+  _globals['_LISTCOURSESRESPONSE']._serialized_end=2179
+  _globals['_DELETECOURSEREQUEST']._serialized_start=2181
+  _globals['_DELETECOURSEREQUEST']._serialized_end=2221
+  _globals['_DELETECOURSERESPONSE']._serialized_start=2223
+  _globals['_DELETECOURSERESPONSE']._serialized_end=2245
+  _globals['_ADDMEMBERREQUEST']._serialized_start=2247
+  _globals['_ADDMEMBERREQUEST']._serialized_end=2318
+  _globals['_ADDMEMBERRESPONSE']._serialized_start=2320
+  _globals['_ADDMEMBERRESPONSE']._serialized_end=2374
+  _globals['_REMOVEMEMBERREQUEST']._serialized_start=2376
+  _globals['_REMOVEMEMBERREQUEST']._serialized_end=2435
+  _globals['_REMOVEMEMBERRESPONSE']._serialized_start=2437
+  _globals['_REMOVEMEMBERRESPONSE']._serialized_end=2459
+  _globals['_GETWORDINGREQUEST']._serialized_start=2461
+  _globals['_GETWORDINGREQUEST']._serialized_end=2524
+  _globals['_GETWORDINGRESPONSE']._serialized_start=2526
+  _globals['_GETWORDINGRESPONSE']._serialized_end=2583
+  _globals['_UPDATEWORDINGREQUEST']._serialized_start=2586
+  _globals['_UPDATEWORDINGREQUEST']._serialized_end=2721
+  _globals['_UPDATEWORDINGRESPONSE']._serialized_start=2723
+  _globals['_UPDATEWORDINGRESPONSE']._serialized_end=2746
+  _globals['_UPLOADMEDIAREQUEST']._serialized_start=2748
+  _globals['_UPLOADMEDIAREQUEST']._serialized_end=2815
+  _globals['_UPLOADMEDIARESPONSE']._serialized_start=2817
+  _globals['_UPLOADMEDIARESPONSE']._serialized_end=2873
+  _globals['_CREATEJOBREQUEST']._serialized_start=2876
+  _globals['_CREATEJOBREQUEST']._serialized_end=3054
+  _globals['_CREATEJOBRESPONSE']._serialized_start=3056
+  _globals['_CREATEJOBRESPONSE']._serialized_end=3104
+  _globals['_GETJOBREQUEST']._serialized_start=3106
+  _globals['_GETJOBREQUEST']._serialized_end=3137
+  _globals['_GETJOBRESPONSE']._serialized_start=3139
+  _globals['_GETJOBRESPONSE']._serialized_end=3184
+  _globals['_LISTJOBSREQUEST']._serialized_start=3186
+  _globals['_LISTJOBSREQUEST']._serialized_end=3261
+  _globals['_LISTJOBSRESPONSE']._serialized_start=3263
+  _globals['_LISTJOBSRESPONSE']._serialized_end=3336
+  _globals['_WATCHJOBREQUEST']._serialized_start=3338
+  _globals['_WATCHJOBREQUEST']._serialized_end=3371
+  _globals['_WATCHJOBRESPONSE']._serialized_start=3373
+  _globals['_WATCHJOBRESPONSE']._serialized_end=3420
+  _globals['_CANCELJOBREQUEST']._serialized_start=3422
+  _globals['_CANCELJOBREQUEST']._serialized_end=3456
+  _globals['_CANCELJOBRESPONSE']._serialized_start=3458
+  _globals['_CANCELJOBRESPONSE']._serialized_end=3506
+  _globals['_DELETEJOBREQUEST']._serialized_start=3508
+  _globals['_DELETEJOBREQUEST']._serialized_end=3542
+  _globals['_DELETEJOBRESPONSE']._serialized_start=3544
+  _globals['_DELETEJOBRESPONSE']._serialized_end=3563
+  _globals['_GETSCRIPTREQUEST']._serialized_start=3565
+  _globals['_GETSCRIPTREQUEST']._serialized_end=3599
+  _globals['_GETSCRIPTRESPONSE']._serialized_start=3601
+  _globals['_GETSCRIPTRESPONSE']._serialized_end=3673
+  _globals['_UPDATESCRIPTREQUEST']._serialized_start=3675
+  _globals['_UPDATESCRIPTREQUEST']._serialized_end=3765
+  _globals['_UPDATESCRIPTRESPONSE']._serialized_start=3767
+  _globals['_UPDATESCRIPTRESPONSE']._serialized_end=3807
+  _globals['_RENDERJOBREQUEST']._serialized_start=3809
+  _globals['_RENDERJOBREQUEST']._serialized_end=3843
+  _globals['_RENDERJOBRESPONSE']._serialized_start=3845
+  _globals['_RENDERJOBRESPONSE']._serialized_end=3893
+  _globals['_DOWNLOADREQUEST']._serialized_start=3895
+  _globals['_DOWNLOADREQUEST']._serialized_end=3976
+  _globals['_DOWNLOADRESPONSE']._serialized_start=3978
+  _globals['_DOWNLOADRESPONSE']._serialized_end=4056
+  _globals['_TRANSLATEIMAGEREQUEST']._serialized_start=4058
+  _globals['_TRANSLATEIMAGEREQUEST']._serialized_end=4155
+  _globals['_TRANSLATEIMAGERESPONSE']._serialized_start=4157
+  _globals['_TRANSLATEIMAGERESPONSE']._serialized_end=4229
+  _globals['_ORCHESTRATORSERVICE']._serialized_start=4502
+  _globals['_ORCHESTRATORSERVICE']._serialized_end=6404
 # @@protoc_insertion_point(module_scope)

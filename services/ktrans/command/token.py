@@ -1,0 +1,35 @@
+"""`ktrans token`."""
+
+from datetime import timedelta
+
+from ktrans.orchestrator.records import accounts
+from ktrans.orchestrator.records.database import Database
+from ktrans.orchestrator.records.tables import UserRow, now
+from ktrans.settings import Settings
+
+
+def create(name: str, label: str, days: int | None, admin: bool, settings: Settings) -> None:
+    """Only the secret is printed, so that a shell can take it."""
+    with Database(settings).writing() as session:
+        user = accounts.user_named(session, name)
+        if user is None:
+            user = session.get_one(
+                UserRow, accounts.create_user(session, name, admin=not accounts.has_users(session)).id
+            )
+        user.admin = user.admin or admin
+        _, secret = accounts.create_token(session, user.id, label, now() + timedelta(days) if days else None)
+    print(secret)
+
+
+def show(settings: Settings) -> None:
+    with Database(settings).reading() as session:
+        rows = accounts.list_tokens(session, None)
+    print("ID", "USER", "CREATED", "EXPIRES", "LABEL", sep="\t")
+    for row in rows:
+        expiry = row.expires_at.date() if row.expires_at else "never"
+        print(row.id, row.user.name, row.created_at.date(), expiry, row.label, sep="\t")
+
+
+def revoke(token_id: str, settings: Settings) -> None:
+    with Database(settings).writing() as session:
+        accounts.revoke_token(session, None, token_id)
