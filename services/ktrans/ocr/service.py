@@ -21,7 +21,12 @@ TOUCH = 0.25
 
 class OcrService:
     def __init__(self, settings: Settings) -> None:
-        self._detector, self._recogniser = Detector(settings), Recogniser(settings)
+        detector, recogniser = Detector, Recogniser
+        if settings.paddleocr:
+            from ktrans.ocr import paddle
+
+            detector, recogniser = paddle.PaddleDetector, paddle.PaddleRecogniser
+        self._detector, self._recogniser = detector(settings), recogniser(settings)
 
     def read(self, request: ReadRequest) -> ReadResponse:
         image = request.image

@@ -73,7 +73,7 @@ class Job:
         )
         composed: dict[int, Track] = {}
         languages: Counter[str] = Counter()
-        models = {}
+        models: dict[str, None] = {}
         with ThreadPoolExecutor(1) as eraser, closing(ahead(self._slides(tracker), SLIDES_AHEAD)) as slides:  # type: ignore[type-var]
             composer = Composer(
                 self._stages, self.medium.stills, self._prefix, options.target_language, options.painter, eraser

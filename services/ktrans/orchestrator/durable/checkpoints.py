@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -11,7 +12,7 @@ from ktrans.blobs import BlobStore
 from ktrans.contracts.checkpoints import DrawnSlide
 from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Track
 from ktrans.orchestrator.compose import READING_DOUBTS, Composer, Composition
-from ktrans.orchestrator.durable.metrics import CHECKPOINTS, STAGE_SECONDS
+from ktrans.orchestrator.durable.metrics import CHECKPOINTS, STAGE_CALLS, STAGE_SECONDS
 from ktrans.orchestrator.job import Job, Medium, Report
 from ktrans.orchestrator.stages import CONTRACTS, Stages
 from ktrans.rpc.methods import Method, methods
@@ -52,13 +53,22 @@ class JobStages(Stages):
     def _build(self, name: str) -> Any:
         return SimpleNamespace(**{each.attribute: self._caller(name, each) for each in methods(name, CONTRACTS[name])})
 
+    @contextmanager
+    def _calling(self, name: str) -> Iterator[None]:
+        with (
+            logs.about_job(self._job_id),
+            STAGE_SECONDS.labels(name).time(),
+            STAGE_CALLS.labels(name).track_inprogress(),
+        ):
+            yield
+
     def _caller(self, name: str, method: Method) -> Callable[[Any], Any]:
         def call(request: Any) -> Any:
-            with logs.about_job(self._job_id), STAGE_SECONDS.labels(name).time():
+            with self._calling(name):
                 return getattr(getattr(self._shared, name), method.attribute)(request)
 
         def stream(request: Any) -> Iterator[Any]:
-            with logs.about_job(self._job_id), STAGE_SECONDS.labels(name).time():
+            with self._calling(name):
                 yield from getattr(getattr(self._shared, name), method.attribute)(request)
 
         def kept(request: Any) -> Any:

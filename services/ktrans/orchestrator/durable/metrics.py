@@ -7,6 +7,7 @@ from ktrans.contracts.orchestrator import JobState
 BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 7200)
 
 STAGE_SECONDS = Histogram("ktrans_stage_seconds", "Time that jobs waited for a stage.", ["stage"], buckets=BUCKETS)
+STAGE_CALLS = Gauge("ktrans_stage_calls", "Calls that jobs are waiting for, queued at the stage or not.", ["stage"])
 STEP_SECONDS = Histogram("ktrans_step_seconds", "Time to read a job, or to render it.", ["step"], buckets=BUCKETS)
 CHECKPOINTS = Counter("ktrans_checkpoints", "Looks for a finished step's result.", ["step", "result"])
 VIDEO_SECONDS = Counter("ktrans_video_seconds", "Video that jobs have rendered.")

@@ -95,9 +95,9 @@ class Upkeep:
         with self._database.reading() as session:
             active = session.execute(select(JobRow.id, JobRow.run, JobRow.queued_by).where(ACTIVE)).all()
         known = {each.workflow_id for each in _workflows(["ENQUEUED", "PENDING"])}
-        for job_id, number, user_id in active:
-            if workflow_id(job_id, number) not in known:
-                self._queue.add(job_id, number, user_id)
+        for job in active:
+            if workflow_id(job.id, job.run) not in known:
+                self._queue.add(job.id, job.run, job.queued_by)
 
     def _count(self) -> None:
         with self._database.reading() as session:

@@ -1,0 +1,22 @@
+# Every service, with CUDA from NVIDIA's wheels. The container runtime brings the driver.
+# From the repository's root: docker build -f deploy/gpu.Dockerfile -t ktrans-gpu:0.1.0 .
+FROM debian:bookworm-slim AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates python3-venv
+COPY . /source
+RUN /source/deploy/install.sh gpu /opt/ktrans
+
+FROM debian:bookworm-slim
+RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates python3 \
+        fonts-noto-cjk fonts-noto-cjk-extra fonts-lxgw-wenkai fonts-liberation2 fonts-dejavu-core fonts-open-sans \
+        fonts-crosextra-carlito fonts-crosextra-caladea fonts-lato fonts-roboto-unhinted fonts-cmu fonts-comic-neue \
+    && rm -r /var/lib/apt/lists/* \
+    && useradd --uid 10001 --no-create-home --home-dir /tmp ktrans \
+    && install --directory --owner ktrans --group ktrans /data /models
+COPY --from=build /opt/ktrans /opt/ktrans
+RUN find /opt/ktrans/lib/python3*/site-packages/nvidia -type d -name lib > /etc/ld.so.conf.d/ktrans.conf && ldconfig
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# With glibc's default of many arenas, a threaded service's memory creeps up.
+ENV PATH=/opt/ktrans/bin:$PATH HOME=/tmp KTRANS_STORE=/data HF_HOME=/models/hub MALLOC_ARENA_MAX=2
+USER 10001:10001
+ENTRYPOINT ["ktrans"]
+CMD ["serve"]
