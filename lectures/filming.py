@@ -31,7 +31,7 @@ def film(path: Path, shots: Iterable[Shot], rate: int = 15, audio: bool = True, 
                 format="yuv420p", dst_colorspace=matrix, dst_color_range=1
             )
             if not written:
-                video.height, video.width = picture.shape[:2]
+                video.codec_context.height, video.codec_context.width = picture.shape[:2]
                 video.codec_context.colorspace = matrix
             frame.time_base = Fraction(1, rate)
             for frame.pts in range(written, written + count):

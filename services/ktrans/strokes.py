@@ -1,5 +1,6 @@
 """Finds the pixels of a line's glyphs, apart from the rules, shapes and pen marks around them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -26,6 +27,8 @@ INK = 0.4
 """The coverage above which a pixel belongs to a glyph."""
 RULE_LENGTH = 1.3
 """In line thicknesses. No glyph has a longer straight stroke."""
+SIDE_LENGTH = 0.75
+"""In line thicknesses: the side of a box that fits tightly."""
 MOSTLY = 0.6
 """The share of a shape that must lie in the line's quad for all of it to be a glyph."""
 OTHER_HUE = 0.3
@@ -110,7 +113,7 @@ def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Stroke
     rules, underline = _straight_runs(ink, inside, band, line)
     marks = _other_pens(ink & ~band, ink & band, difference, line.thickness)
     underline &= ~marks if (underline & marks).sum() < underline.sum() / 2 else False
-    glyphs = _own_shapes(ink & ~rules & ~underline & ~marks, inside, band)
+    glyphs = _own_shapes(ink & ~rules & ~underline & ~marks, inside, band) & grow(inside, 0.12 * line.thickness)
     foreign = ink & ~glyphs & ~underline
     own = glyphs | (grow(glyphs, 1) & ~grow(foreign | underline, 1))
     return Strokes(box, coverage * own, glyphs, underline, foreign, difference)
@@ -175,24 +178,47 @@ def _coverage(contrast: np.ndarray, band: np.ndarray, line: Line) -> np.ndarray:
 
 
 def _straight_runs(ink: np.ndarray, inside: np.ndarray, band: np.ndarray, line: Line) -> tuple[np.ndarray, np.ndarray]:
-    """Rules, which run on past the line, and underlines, which do not."""
-    length = 2 * round(RULE_LENGTH * line.thickness / 2) + 1
+    """Rules, which run on past the line or frame it, and underlines, which do neither."""
+    thickness = line.thickness
     rules, underline = np.zeros_like(ink), np.zeros_like(ink)
-    beyond = ~grow(inside, 0.3 * line.thickness)
+    along, across = (1, round(RULE_LENGTH * thickness) | 1), (round(SIDE_LENGTH * thickness) | 1, 1)
+    if line.box.height > line.box.width and abs(np.sin(line.angle)) > 0.7:
+        along, across = along[::-1], across[::-1]
+    long_runs, sides = (list(_runs(ink, shape)) for shape in (along, across))
+    beyond = ~grow(inside, 0.3 * thickness)
     middle = np.flatnonzero(band.any(axis=1)).mean()
-    for level, kernel in ((True, (1, length)), (False, (length, 1))):
-        runs = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, np.ones(kernel, np.uint8), borderValue=0)
-        if not runs.any():
-            continue
-        count, labels, stats, centres = cv2.connectedComponentsWithStats(runs)
-        for label in range(1, count):
-            run = labels == label
-            if (run & beyond).any():
-                rules |= run
-            elif level and not line.vertical and centres[label, 1] > middle + 0.2 * line.thickness:
-                thin = stats[label, cv2.CC_STAT_AREA] < (0.1 * line.thickness + 1.5) * stats[label, cv2.CC_STAT_WIDTH]
-                underline |= run & thin
+    for box, run in long_runs:
+        corners = [(side, mask) for side, mask in sides if _meets_end(side, box)]
+        if corners or beyond[box.slices][run].any():
+            for place, mask in [(box, run), *corners]:
+                rules[place.slices] |= mask
+        elif (
+            box.centre.y > middle + 0.2 * thickness
+            and run.sum() < (0.1 * thickness + 1.5) * box.width
+            and not line.vertical
+        ):
+            underline[box.slices] |= run
+    for box, run in sides:
+        if max(box.width, box.height) >= (RULE_LENGTH - 0.2) * thickness and beyond[box.slices][run].any():
+            rules[box.slices] |= run
     return rules, underline
+
+
+def _runs(ink: np.ndarray, shape: tuple[int, int]) -> Iterator[tuple[Box, np.ndarray]]:
+    """Each stretch of ink that a bar of this shape fits into, with its mask."""
+    runs = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=0)
+    if runs.any():
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(runs)
+        for label, (x, y, width, height, _) in enumerate(stats[1:].tolist(), 1):
+            box = Box(x, y, x + width, y + height)
+            yield box, labels[box.slices] == label
+
+
+def _meets_end(side: Box, run: Box) -> bool:
+    if run.width < run.height:
+        side, run = (Box(box.top, box.left, box.bottom, box.right) for box in (side, run))
+    thin = max(side.width, run.height) < 0.25 * side.height
+    return thin and side.touches(run.grown(1)) and min(abs(side.left - run.left), abs(side.right - run.right)) <= 1
 
 
 def _other_pens(outer: np.ndarray, inner: np.ndarray, difference: np.ndarray, thickness: float) -> np.ndarray:

@@ -41,7 +41,7 @@ class Workspace:
         self._stack.close()
 
     def add_wording(self, wording: Wording) -> str:
-        key = f"{self._prefix}/wording"
+        key = f"{self._prefix}/wording-{secrets.token_hex(4)}"
         self.stages.blobs.put(key, wire.dumps(wording))
         return key
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ktrans.strokes import grow
+from ktrans.strokes import grow, strongest
 
 TOLERANCE = np.array([20, 13, 13], np.float32)
 """Levels of Y, U and V beyond what the pixels round a pixel showed. Codec noise stays within this."""
@@ -15,6 +15,10 @@ UNTOUCHED = 0.25
 """A change that surrounds strokes, and alters less than this share of them, lies behind them."""
 ENCLOSED = 0.02
 """In squared line thicknesses: the least area of stroke that shows whether a change passes behind it."""
+WIDESPREAD = 0.3
+"""A change of this share of the patch that spares the strokes is a new background."""
+POINTER = 1.5
+"""In line thicknesses."""
 RECOLOURED = 0.9
 """A change that lies this much on the strokes is the text itself changing colour."""
 
@@ -23,6 +27,8 @@ RECOLOURED = 0.9
 class Occlusion:
     front: np.ndarray
     behind: np.ndarray
+    uncovered: np.ndarray
+    """Strokes that a pointer hid when the block was read."""
 
 
 class Expectation:
@@ -31,23 +37,40 @@ class Expectation:
     def __init__(self, source: np.ndarray, background: np.ndarray, glyphs: np.ndarray, thickness: float) -> None:
         kernel = np.ones((3, 3), np.uint8)
         self._low, self._high = cv2.erode(source, kernel) - TOLERANCE, cv2.dilate(source, kernel) + TOLERANCE
-        self._glyphs, self._thickness = glyphs, thickness
-        contrast = np.abs(source - background).max(axis=2)
+        self._source, self._glyphs, self._thickness = source, glyphs, thickness
+        contrast = strongest(cv2.absdiff(source, background))
         self._cores = glyphs & (contrast > 0.7 * (np.percentile(contrast[glyphs], 80) if glyphs.any() else 0))
-        self._source = source
-        self._page = np.median(background[::2, ::2], axis=(0, 1))
-        self._on_page = (np.abs(background[::2, ::2] - self._page) < TOLERANCE / 2).all(axis=2).mean() > 0.6
+        self._page = np.median(background[::4, ::4], axis=(0, 1))
+        bare = self._is_page(background)
+        self._on_page = bare.mean() > 0.6
+        _, labels, stats, _ = cv2.connectedComponentsWithStats((~bare).view(np.uint8))
+        small = stats[:, 2:4].max(axis=1) < POINTER * thickness
+        among_glyphs = np.bincount(labels[grow(glyphs, 2)], minlength=len(stats)) > 0
+        self._hidden = grow(~bare & (small & among_glyphs)[labels], 2) & self._on_page
+
+    def _is_page(self, image: np.ndarray) -> np.ndarray:
+        return (
+            cv2.inRange(
+                image, tuple((self._page - TOLERANCE / 2).tolist()), tuple((self._page + TOLERANCE / 2).tolist())
+            )
+            > 0
+        )
 
     def check(self, frame: np.ndarray) -> Occlusion | None:
         """None if the frame shows nothing new."""
-        changed = ((frame < self._low) | (frame > self._high)).any(axis=2)
-        if self._on_page and changed.any():
+        changed = cv2.inRange(frame, self._low, self._high) == 0
+        uncovered = np.zeros_like(changed)
+        if self._hidden.any() and changed[self._hidden].mean() > 0.2:
+            uncovered, changed = self._hidden, changed & ~self._hidden
+        if self._on_page:
             # Bare page where a pointer or a neighbour used to be is not in front of anything.
-            changed &= (np.abs(frame - self._page) > TOLERANCE / 2).any(axis=2) | self._glyphs
-        if not changed.any():
+            changed &= ~self._is_page(frame) | self._glyphs
+        if np.count_nonzero(changed) <= SPECK * self._thickness and not uncovered.any():
             return None
         # The envelope of a thin stroke spans ink and page, so its middle is compared with itself.
-        altered = self._cores & (np.abs(frame - self._source) > 2.5 * TOLERANCE).any(axis=2)
+        altered = self._cores & (
+            cv2.inRange(cv2.absdiff(frame, self._source), (0, 0, 0), tuple((2.5 * TOLERANCE).tolist())) == 0
+        )
         size = 2 * round(0.11 * self._thickness) + 3
         zones = cv2.morphologyEx(
             changed.view(np.uint8), cv2.MORPH_CLOSE, np.ones((size, size), np.uint8), borderValue=0
@@ -63,10 +86,12 @@ class Expectation:
         behind = real & (cores > ENCLOSED * self._thickness**2) & (spoiled < UNTOUCHED * cores)
         if cores[behind].sum() > 0.2 * self._cores.sum():
             behind |= real & (spoiled <= UNTOUCHED * cores)
+        if changed[~self._glyphs].mean() > WIDESPREAD and spoiled.sum() < UNTOUCHED / 3 * self._cores.sum():
+            return Occlusion(np.zeros_like(changed), np.ones_like(changed), np.zeros_like(changed))
         recoloured = tally(changed & grow(self._glyphs, 2)) > RECOLOURED * tally(changed)
         recoloured &= stats[:, 2:4].max(axis=1) > 0.4 * self._thickness
         front = (real & ~behind & ~recoloured)[labels]
         front &= grow(changed | altered, 1) | ~self._cores
-        if not front.any() and not behind.any():
+        if not (front.any() or behind.any() or uncovered.any()):
             return None
-        return Occlusion(front | (grow(front, 1) & ~self._glyphs), grow(behind[labels], size / 2) & ~front)
+        return Occlusion(front | (grow(front, 1) & ~self._glyphs), grow(behind[labels], size / 2) & ~front, uncovered)

@@ -8,17 +8,19 @@ import numpy as np
 
 from ktrans.contracts.fusion import Patch
 from ktrans.contracts.timing import Sample
-from ktrans.fill import smooth_fill
+from ktrans.fill import masked, smooth_fill
 from ktrans.fusion.erase import GLYPH
 from ktrans.fusion.occlusion import Expectation
 from ktrans.geometry import IDENTITY, Box, Transform, shift
-from ktrans.strokes import grow
+from ktrans.strokes import grow, strongest
 from ktrans.video.colour import ColourSpace, Planes
 
 UNCHANGED_PEAK, UNCHANGED_MEAN = 20, 0.6
 """Levels. While a patch's place changes by less, the last judgement of it stands."""
-DRIFT = 1.2
-"""Levels. A background that has changed by more than this on average is filled again from the frame."""
+DRIFT, DRIFT_CELL = 2.0, 12
+"""A background whose cells of so many pixels have changed by this many levels is filled again from the frame."""
+ALONE = 12
+"""Levels."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +32,32 @@ class Layer:
     add: list[np.ndarray]
 
 
-def paint(planes: Planes, colour: ColourSpace, shown: list[tuple["Stamp", Sample]]) -> Planes:
-    """Each stamp is judged against the frame as it came. All erase before any writes, so that none erases another."""
-    layers = [pair for stamp, sample in shown if (pair := stamp.layers(planes, sample))]
-    if not layers:
-        return planes
-    painted = [plane.copy() for plane in planes]
-    for layer in (pair[step] for step in (0, 1) for pair in layers):
-        for part, keep, add in zip(_cut(painted, layer.box, colour), layer.keep, layer.add, strict=True):
-            part[:] = np.clip(part * keep + add, 0, (1 << colour.bits) - 1)
-    return painted
+class Canvas:
+    """Paints one frame after another."""
+
+    def __init__(self, colour: ColourSpace) -> None:
+        self._colour = colour
+        self._layers: list[tuple[Layer, Layer]] = []
+        self._painted: list[Planes] = []
+
+    def paint(self, planes: Planes, shown: list[tuple["Stamp", Sample]], target: Planes) -> None:
+        """`target` starts as a copy of `planes`.
+
+        Each stamp is judged against the frame as it came. All erase before any writes, so that none erases another.
+        """
+        judged = [(stamp, pair) for stamp, sample in shown if (pair := stamp.layers(planes, sample))]
+        layers = [pair for _, pair in judged]
+        places = [_cut(target, erase.box, self._colour) for erase, _ in layers]
+        if len(layers) == len(self._layers) and all(stamp.is_unchanged for stamp, _ in judged):
+            for place, painted in zip(places, self._painted, strict=True):
+                for part, pixels in zip(place, painted, strict=True):
+                    part[:] = pixels
+            return
+        for step in (0, 1):
+            for place, pair in zip(places, layers, strict=True):
+                for part, keep, add in zip(place, pair[step].keep, pair[step].add, strict=True):
+                    part[:] = np.clip(part * keep + add, 0, (1 << self._colour.bits) - 1)
+        self._layers, self._painted = layers, [[part.copy() for part in place] for place in places]
 
 
 def _cut(planes: Planes, box: Box, colour: ColourSpace) -> Planes:
@@ -54,25 +72,36 @@ class Stamp:
     def __init__(self, patch: Patch, colour: ColourSpace, picture: Box) -> None:
         self._patch, self._colour, self._picture = patch, colour, picture
         self._pose: _Pose | None = None
-        self._last: tuple[Planes, tuple[float, list[float]], tuple[Layer, Layer]] | None = None
+        self._state: tuple[float, list[float]] | None = None
+        self._seen: Planes = []
+        self._layers: tuple[Layer, Layer] | None = None
+        self.is_unchanged = False
+        """Its place looks as it did when it was last judged."""
 
     def layers(self, planes: Planes, sample: Sample) -> tuple[Layer, Layer] | None:
+        """None if it stands outside the picture."""
         if self._pose is None or self._pose.transform != sample.transform:
             box = sample.transform.bounds(self._patch.box).aligned(max(self._colour.chroma_step)) & self._picture
             if not box.area:
+                self._pose = None
                 return None
-            self._pose, self._last = _Pose(self._patch, self._colour, sample.transform, box), None
+            self._pose, self._state = _Pose(self._patch, self._colour, sample.transform, box), None
         seen, state = _cut(planes, self._pose.box, self._colour), (sample.opacity, sample.parts)
-        if self._last is None or self._last[1] != state or not self._is_unchanged(seen, self._last[0]):
-            self._last = [part.copy() for part in seen], state, self._pose.layers(self._colour.stack(seen), sample)
-        return self._last[2]
+        self.is_unchanged = state == self._state and self._looks_the_same(seen)
+        if not self.is_unchanged:
+            self._state, self._layers, self._seen = (
+                state,
+                self._pose.layers(seen, sample),
+                [part.copy() for part in seen],
+            )
+        return self._layers
 
-    def _is_unchanged(self, seen: Planes, last: Planes) -> bool:
+    def _looks_the_same(self, seen: Planes) -> bool:
         gain = self._colour.gain
         return all(
-            cv2.norm(now, then, cv2.NORM_INF) <= UNCHANGED_PEAK * gain
-            and cv2.norm(now, then, cv2.NORM_L1) <= UNCHANGED_MEAN * gain * now.size
-            for now, then in zip(seen, last, strict=True)
+            (peak := cv2.norm(now, then, cv2.NORM_INF)) <= UNCHANGED_PEAK * gain
+            and (not peak or cv2.norm(now, then, cv2.NORM_L1) <= UNCHANGED_MEAN * gain * now.size)
+            for now, then in zip(seen, self._seen, strict=True)
         )
 
 
@@ -102,23 +131,51 @@ class _Pose:
             self._source, self._background, self._glyphs, self._patch.line_thickness * abs(self.transform.yy)
         )
 
-    def layers(self, frame: np.ndarray, sample: Sample) -> tuple[Layer, Layer]:
-        if sample.opacity == 1 and not sample.parts:
-            return self._replacing(frame)
-        return self._fading(frame, sample)
+    @cached_property
+    def _inked(self) -> np.ndarray:
+        """The part of the hole in which the source really shows, without the margin kept for codec ringing."""
+        return self._hole & grow(strongest(cv2.absdiff(self._source, self._background)) > ALONE, 1) | grow(
+            self._glyphs, 2
+        )
+
+    @cached_property
+    def _undisturbed(self) -> tuple[Layer, Layer]:
+        return self._replacement(self._hole, self._background, self._alpha, self._ink)
+
+    def layers(self, seen: Planes, sample: Sample) -> tuple[Layer, Layer]:
+        frame = self._colour.stack(seen)
+        return self._replacing(frame) if sample.opacity == 1 and not sample.parts else self._fading(frame, sample)
 
     def _replacing(self, frame: np.ndarray) -> tuple[Layer, Layer]:
         hole, alpha, ink, background = self._hole, self._alpha, self._ink, self._background
         usable = ~hole
         if occlusion := self._expectation.check(frame):
             free = ~occlusion.front
-            hole, usable, alpha, ink = hole & free, usable & free, alpha * free, ink * free[..., None]
+            hole, usable, alpha, ink = (
+                hole & free | occlusion.uncovered,
+                usable & free & ~occlusion.uncovered,
+                alpha * free,
+                masked(ink, free),
+            )
+            if occlusion.uncovered.any():
+                background = smooth_fill(background, ~occlusion.uncovered)
         change = frame - self._source
-        if usable.any() and np.abs(cv2.blur(change * usable[..., None], (9, 9))).max() > 3 * DRIFT:
+        coarse = cv2.resize(
+            masked(change, usable), [side // DRIFT_CELL + 1 for side in hole.shape[::-1]], interpolation=cv2.INTER_AREA
+        )
+        if np.count_nonzero(np.abs(coarse) > DRIFT) > 0.02 * coarse.size:
             background = background + smooth_fill(change, usable)
+        elif not occlusion:
+            return self._undisturbed
         if occlusion and occlusion.behind.any():
-            background = np.where(occlusion.behind[..., None], smooth_fill(frame, usable), background)
-        return self._layer(1 - hole.astype(np.float32), background * hole[..., None]), self._layer(1 - alpha, ink)
+            refilled = smooth_fill(frame, ~self._inked & ~occlusion.front)
+            background = cv2.copyTo(refilled, occlusion.behind.view(np.uint8), background.copy())
+        return self._replacement(hole, background, alpha, ink)
+
+    def _replacement(
+        self, hole: np.ndarray, background: np.ndarray, alpha: np.ndarray, ink: np.ndarray
+    ) -> tuple[Layer, Layer]:
+        return self._layer(1 - hole.astype(np.float32), masked(background, hole)), self._layer(1 - alpha, ink)
 
     def _fading(self, frame: np.ndarray, sample: Sample) -> tuple[Layer, Layer]:
         """Whatever else shows through, the frame holds `opacity` of the source; that much of the translation replaces it."""
@@ -126,13 +183,14 @@ class _Pose:
         removal = (self._background - self._source) * erased
         addition = (self._ink - self._background * self._alpha[..., None]) * inked
         whole = np.ones_like(self._alpha)
-        result = frame + removal
-        # Alone on its own background, text that is not quite as predicted must leave no remnant.
+        # Alone on its own background, text that is typed faster or slower than predicted must leave no remnant.
         near = grow(self._hole, 2) & ~self._hole
-        if near.any() and np.percentile(np.abs(frame - self._background).max(axis=2)[near], 97) < 12:
-            between = (result - self._background)[..., 0] * (result - self._source)[..., 0] <= 0
-            alone = self._hole & (between | (erased[..., 0] > 0)) & bool(sample.parts)
-            removal = np.where(alone[..., None], self._background - frame, removal)
+        if (
+            sample.parts
+            and near.any()
+            and np.percentile(strongest(cv2.absdiff(frame, self._background))[near], 97) < ALONE
+        ):
+            removal = masked(self._background - frame, self._hole)
         return self._layer(whole, removal), self._layer(whole, addition)
 
     def _opacities(self, sample: Sample, order: np.ndarray) -> np.ndarray:

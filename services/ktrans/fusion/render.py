@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import av
+
 from ktrans.contracts.fusion import Patch, Placement, RenderRequest, RenderResponse
 from ktrans.contracts.timing import Nanos, Sample
 from ktrans.errors import InputError
-from ktrans.fusion.painter import Stamp, paint
+from ktrans.fusion.painter import Canvas, Stamp
 from ktrans.geometry import Box
-from ktrans.video.colour import Planes
 from ktrans.video.encoder import encode_segment
 from ktrans.video.source import Video
 
@@ -35,8 +36,9 @@ def _changing_frames(video: Video, request: RenderRequest, frames: range) -> lis
 
 def _runs(
     video: Video, placements: list[Placement], load: Callable[[str], Patch], starts: list[int], end: int
-) -> Iterator[tuple[Planes, int]]:
+) -> Iterator[tuple[av.VideoFrame, int]]:
     picture = Box(0, 0, video.width, video.height)
+    canvas = Canvas(video.colour)
     stamps: dict[int, Stamp] = {}
     for (index, planes), following in zip(video.decode(starts), [*starts[1:], end], strict=True):
         samples = {
@@ -45,7 +47,9 @@ def _runs(
             if (sample := sample_at(placement, video.times[index]))
         }
         stamps = {at: stamps.get(at) or Stamp(load(placements[at].patch_key), video.colour, picture) for at in samples}
-        yield paint(planes, video.colour, [(stamps[at], sample) for at, sample in samples.items()]), following - index
+        frame, target = video.frame(planes)
+        canvas.paint(planes, [(stamps[at], sample) for at, sample in samples.items()], target)
+        yield frame, following - index
 
 
 def sample_at(placement: Placement, time: Nanos) -> Sample | None:

@@ -27,6 +27,8 @@ UNEVEN = 0.35
 """The spread of opacity along a block above which it is being typed or wiped."""
 BLANK = 0.25
 """A part with less unexplained detail than this, against its own, shows nothing: it is absent, not covered."""
+SLIVER = 30
+"""Levels."""
 SNAP_PIXELS = 0.3
 BUFFER_BYTES = 128 << 20
 """Of luma, held to walk backwards through frames that can only be decoded forwards."""
@@ -73,9 +75,9 @@ class _Walker:
             return
         # A motion tells what changed on the way to its frame, so a backward step is described by the frame just left.
         step, self._previous = self._previous if self.backwards else motion, motion
-        if self.samples and step and not any(region.touches(self._reach()) for region in step.regions):
-            last = self.samples[-1]
-            self.samples.append(Sample(time, last.opacity, last.transform, last.parts))
+        whole = self.samples and self.samples[-1].opacity == 1 and not self.samples[-1].parts
+        if whole and step and not any(region.touches(self._reach()) for region in step.regions):
+            self.samples.append(Sample(time, 1.0, self._place))
             return
         self.samples.append(self._measure(time, luma))
         if not self.samples[-1].opacity and self._without is not None:
@@ -90,6 +92,9 @@ class _Walker:
             place, likeness = self._relocate(luma, likeness)
         self._previous_place, self._place = self._place, place
         parts = self._part_opacities(likeness, luma)
+        if parts is None and likeness.match <= SHOWN and self._is_remnant(luma):
+            parts = np.clip(likeness.part_opacity, INVISIBLE, 1).round(3)
+            return Sample(time, 1.0, place, parts.tolist())
         if parts is None:
             return Sample(time, _tidy(likeness.opacity) if likeness.match > SHOWN else 0.0, place)
         if parts.min() == parts.max():
@@ -150,6 +155,13 @@ class _Walker:
         if np.ptp(parts) < UNEVEN * level:
             parts[:] = level
         return np.array([_tidy(value) for value in parts])
+
+    def _is_remnant(self, luma: np.ndarray) -> bool:
+        """The first or last sliver of a wipe is too little to recognise, but it is all that is there."""
+        if self._without is None or self._place != self._start or not (self.samples and self.samples[-1].parts):
+            return False
+        new = cv2.absdiff(self._template.cut(luma, self._place).astype(np.float32), self._without) > SLIVER
+        return bool(new.sum() > 2 and new[self._template.support].sum() > 0.95 * new.sum())
 
     def _is_own(self, likeness: Likeness, shown: np.ndarray) -> bool:
         """Other words match here and there by chance. Ours match closely, in a run of parts or from one end."""

@@ -24,7 +24,7 @@ SHARP = 40
 SHARP_PIXELS = 2.5
 NOISE_MARGIN = 2.0
 """Both thresholds rise to this many times the noise of a grainy picture."""
-NOISE_MEMORY = 0.9
+NOISE_MEMORY = 0.6
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class MotionDetector:
         difference = cv2.absdiff(planes[0], self._anchor)
         means = self.grid.sums(difference) / self.grid.cell**2
         threshold = max(CELL_MEAN, NOISE_MARGIN * self.noise)
-        # A fade or a cut must not pass for grain, so the estimate rises slowly.
+        # A fade or a cut must not pass for grain, so each frame can raise the estimate only a little.
         self.noise += (1 - NOISE_MEMORY) * (min(float(np.median(means[::2, ::2])), threshold) - self.noise)
         self.noise = min(self.noise, 2 * CELL_MEAN)
         tints = self._cell_tints(planes)

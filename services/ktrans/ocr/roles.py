@@ -52,6 +52,7 @@ CODE = regex.compile(
       | ^\s*[a-z][\w./-]*(?:\s+[\w./-]+){0,3}\s+--?[a-z][^\p{Han}]*$
       | ^[^\p{Han}]*(?:\s&&(?:\s|$)|\s\\$|\s--[a-z]|(?<!\p{Ll}{2},?\s\p{Ll}{2,})\s-[a-zA-Z]{1,2}\s)[^\p{Han}]*$
       | ^\s*(?:[A-Z]{3,}\s+)?[.~]?/[\w.-]+(?:/[\w.-]+)*(?:\s*$|/)
+      | ^[^\p{Han}]*(?:</\w+>|\{\$|\w::\w+\(|\)\s*\{)[^\p{Han}]*$
       | ^\s*"[\w-]+"\s*:""",
     regex.VERBOSE,
 )
@@ -59,7 +60,7 @@ COMMENT = regex.compile(r"(?:^|(?<=[\s;)\]]))(?:\#|//|/\*)(?!\s*(?:include|defin
 TOKEN = regex.compile(r"[^\s\p{Han}\u3000-\u303f\uff01\uff0c\uff1a\uff1b\uff1f]+")
 LETTER_OR_SIGN = regex.compile(r"[\p{L}\p{N}\p{S}]")
 VARIABLE = regex.compile(
-    r"(?<=^|\s)(?:[b-zB-HJ-Z](?=$|\s|[,;:?]|\.$)|[aA](?=,|\s(?:is|are|and|or)\s)|I(?=\s(?:is|are)\s))"
+    r"(?<=^|\s)(?:[b-zB-HJ-Z](?=$|\s|[,;:?]|\.$)|[aA](?=,|$|\s(?:is|are|be|and|or)\s)|I(?=\s(?:is|are)\s))"
 )
 """A letter that stands alone in a sentence, and is no word. Its bold or italic form has a meaning."""
 SMALL_WORDS = frozenset({"a", "A", "I"})

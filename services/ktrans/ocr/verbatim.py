@@ -95,6 +95,7 @@ def _is_logo(image: np.ndarray, row: Row) -> bool:
     return any(
         min(width, height) > 0.85 * box.height
         and x + width > beside.width - 0.8 * box.height
-        and area > 0.25 * width * height
-        for x, _, width, height, area in cv2.connectedComponentsWithStats(joined)[2][1:]
+        and height < beside.height - 1
+        and x > 0
+        for x, _, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:]
     )

@@ -8,13 +8,15 @@ import numpy as np
 
 from ktrans.contracts.text import Block
 from ktrans.contracts.timing import Sample
-from ktrans.geometry import Box
+from ktrans.geometry import IDENTITY, Box
 from ktrans.likeness import Template
 from ktrans.strokes import grow, strongest, surroundings
 
 SAME_PART = 0.9
 """The correlation of one character with itself in another frame. Two different digits reach 0.8."""
-SHOWN = 0.8
+FLIPPED = 0.003
+"""In squared line thicknesses."""
+SHOWN = 0.6
 SAME_OPACITY = 0.14
 OTHER_COLOUR = 45
 """Levels, in any channel, on average over a part's strokes."""
@@ -66,13 +68,22 @@ class Sighting:
         if intact.all():
             if expected.opacity < 1:
                 return State.SAME if abs(likeness.opacity - expected.opacity) < SAME_OPACITY else State.RESTYLED
-            return State.RESTYLED if self._is_restyled(seen, likeness.opacity) else State.SAME
-        if not (intact[1:] & intact[:-1]).any() and abs(likeness.match) < SHOWN * 0.75:
+            if self._is_restyled(seen, likeness.opacity):
+                return State.RESTYLED
+            if expected.transform != IDENTITY or (intact := ~self._flipped(difference)).all():
+                return State.SAME
+        if not (intact[1:] & intact[:-1]).any() and abs(likeness.match) < SHOWN:
             return State.GONE
         if self._is_hidden(seen, ~intact):
-            # Footage behind a caption disturbs many parts a little, and hides none.
             return State.COVERED
         return State.ALTERED
+
+    def _flipped(self, difference: np.ndarray) -> np.ndarray:
+        """The parts in which pixels have gone from ink to background or back, as few do when a 3 becomes an 8."""
+        template = self._template
+        contrast = np.percentile(strongest(np.abs(template.difference))[template.glyphs], 80)
+        flipped = (difference > max(OTHER_COLOUR, 0.6 * contrast)).astype(np.float32)
+        return template.part_sums(flipped) >= max(3, FLIPPED * template.thickness**2)
 
     def _is_restyled(self, seen: np.ndarray, opacity: float) -> bool:
         template = self._template

@@ -39,6 +39,9 @@ class Stills:
         if not self._blobs.has(self._key(time)):
             self._blobs.put(self._key(time), wire.dumps(GrabResponse(still)))
 
+    def has(self, time: Nanos) -> bool:
+        return self._blobs.has(self._key(time))
+
     def _key(self, time: Nanos) -> str:
         return f"{self._prefix}/stills/{time}"
 

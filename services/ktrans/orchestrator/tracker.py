@@ -90,9 +90,7 @@ class Tracker:
         """`last` is the final frame, in which text over footage may have gone without making a keyframe."""
         if last:
             turn = _Turn(last, self._check(last), [])
-            self._depart(
-                turn, [showing for showing, state in turn.states.items() if state in (State.GONE, State.ALTERED)]
-            )
+            self._depart(turn, [showing for showing, state in turn.states.items() if state is State.GONE])
         for showing in list(self.book.showing):
             self.book.end(showing, end)
         return self.book.close_slide()

@@ -56,15 +56,16 @@ def read_effect(specimen: Specimen, size: float, ink: Colour) -> Effect | None:
         change = coverage @ residual / energy
         share = energy * float(change @ change) / float(np.square(residual).sum())
         mean_ground = coverage @ ground / coverage.sum()
-        if share > best_share and _is_effect(change, ink.rgb - mean_ground, offset):
-            best, best_share = _coloured(shape, change, mean_ground), share
+        if share > best_share:
+            real = _is_effect(change, ink.rgb - mean_ground, offset > spread)
+            best, best_share = _coloured(shape, change, mean_ground) if real else None, share
     return best
 
 
-def _is_effect(change: np.ndarray, ink_change: np.ndarray, offset: float) -> bool:
+def _is_effect(change: np.ndarray, ink_change: np.ndarray, displaced: bool) -> bool:
     """A halo in the ink's own colour is only the footage's blur."""
     own_colour = change @ ink_change > 0.9 * np.linalg.norm(change) * np.linalg.norm(ink_change)
-    return bool(np.abs(change).max() > VISIBLE and (offset or not own_colour))
+    return bool(np.abs(change).max() > VISIBLE and (displaced or not own_colour))
 
 
 def _coloured(shape: Effect, change: np.ndarray, ground: np.ndarray) -> Effect:

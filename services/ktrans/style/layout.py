@@ -62,19 +62,25 @@ def lay_out(scenery: Scenery, subjects: list[Subject], paragraphs: dict[int, Par
     fitters = {index: _Fitter(scenery, subjects[index], paragraph) for index, paragraph in paragraphs.items()}
     placed: dict[int, Layout] = {}
 
-    def fit(index: int, largest: float) -> Layout | None:
+    def fit(index: int, largest: float, *, settled: bool = False) -> Layout | None:
         fitter = fitters[index]
         fitter.room.taken = [
             box
             for other in companions(subjects, index)
             for box in _claims(subjects[other], fitter.style, placed.get(other), paragraphs.get(other))
         ]
-        return fitter.best(largest)
+        return fitter.best(largest, settled)
 
     alone = {index: layout.scale for index in fitters if (layout := fit(index, 1.0))}
-    for index, scale in _shared_scales(subjects, alone).items():
-        if layout := fit(index, scale):
-            placed[index] = layout
+    # One that is placed late may find less room than it had alone, and its siblings then follow it.
+    for _ in range(2):
+        placed.clear()
+        for index, scale in _shared_scales(subjects, alone).items():
+            if layout := fit(index, scale, settled=True):
+                placed[index] = layout
+        alone = {index: layout.scale for index, layout in placed.items()}
+        if alone == _shared_scales(subjects, alone):
+            break
     return placed
 
 
@@ -151,10 +157,13 @@ class _Fitter:
         self._boxed = walls.top and walls.bottom and abs(above - below) < 0.5 * style.size + 0.1 * (above + below)
         self._boxed &= not self._listed and walls.left and walls.right
 
-    def best(self, largest: float) -> Layout | None:
+    def best(self, largest: float, settled: bool) -> Layout | None:
+        """A size that siblings have settled on is left only if nothing fits at it."""
         best: Layout | None = None
         for scale in (scale for scale in SCALES if scale <= largest):
-            if (best and best.cost <= largest - scale) or (scale < 1 and scale * self.style.size < SMALLEST_EM):
+            if (best and (settled or best.cost <= largest - scale)) or (
+                scale < 1 and scale * self.style.size < SMALLEST_EM
+            ):
                 break
             for layout in self._layouts(scale, largest - scale):
                 if best is None or layout.cost < best.cost:

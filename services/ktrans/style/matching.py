@@ -12,7 +12,7 @@ from ktrans.geometry import Box
 from ktrans.style.face_reader import FaceReading
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import ABOVE, BELOW, SLANT, Type
-from ktrans.style.specimen import Specimen, gradient, lean, peak, stroke_width
+from ktrans.style.specimen import Specimen, gradient, lean, middle, peak, stroke_width
 from ktrans.writing import is_wide
 
 WIDE_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+")
@@ -26,13 +26,15 @@ SAME_FACE = 0.86
 CERTAIN = 0.95
 SAME_PROPORTIONS = 0.06
 """If width and height give sizes this close, the width is believed: it is measured over more pixels."""
+TALLEST = 1.35
+"""No face is this much taller for its width than an ordinary one."""
 SOFTNESS = (0.0, 0.45, 0.6, 0.8, 1.1, 1.5, 2.1, 3.0)
 LIGHT, BOLD = -0.3, 0.5
 """Stroke widths, on a scale from the regular face's (0) to the bold face's (1)."""
 SHOWS_LIGHT = 4.5
 """Pixels. Where regular strokes are thinner than this, a light face cannot be told from a slender one."""
 READER_SAY = 0.5
-"""How far on that scale the reader's belief can move a line whose face was not recognised."""
+"""How far on that scale the reader's belief can move a line."""
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,12 @@ def match(fonts: Fonts, specimen: Specimen, formulas: list[TextRange], reading: 
         and abs(ink.width / trial_ink.width / scale - 1) < SAME_PROPORTIONS + 1 / ink.height
     ):
         scale = ink.width / trial_ink.width
+    elif len(text) > 5 and scale > TALLEST * ink.width / trial_ink.width:
+        # Something touches the line from above or below. Its densest rows still show where it lies.
+        scale = ink.width / trial_ink.width
+        top = bottom = middle(source) + ((trial_top + trial_bottom) / 2 - middle(trial)) * scale
     baseline = (top + bottom) / 2 + (ABOVE * TRIAL_SIZE - (trial_top + trial_bottom) / 2) * scale
-    belief = 0.0 if recognised else READER_SAY * (reading.bold - 0.5)
-    weight, softness, coverage = _weigh(face, text, scale * TRIAL_SIZE, source, belief)
+    weight, softness, coverage = _weigh(face, text, scale * TRIAL_SIZE, source, READER_SAY * (reading.bold - 0.5))
     return Match(replace(face, weight=weight), scale * TRIAL_SIZE, baseline, softness, coverage, recognised)
 
 
@@ -139,7 +144,7 @@ def _weigh(face: Type, text: str, size: float, source: np.ndarray, belief: float
     found together."""
     regular, bold = (set_line(replace(face, weight=weight), text, size) for weight in (400, 700))
     width, sharpness = stroke_width(source), _sharpness(source)
-    nearer = regular
+    nearer = bold if belief > 0 else regular
     for _ in range(2):
         softness = min(
             (value for value in SOFTNESS if value < 0.08 * size + 0.3),
@@ -147,10 +152,9 @@ def _weigh(face: Type, text: str, size: float, source: np.ndarray, belief: float
         )
         thin, thick = (stroke_width(softened(canvas, softness)) for canvas in (regular, bold))
         position = (width - thin) / max(thick - thin, 0.1 * thin) + belief
-        if position <= BOLD:
+        if nearer is (nearer := bold if position > BOLD else regular):
             break
-        nearer = bold
-    weight = 700 if position > BOLD else 300 if position < LIGHT and thin > SHOWS_LIGHT else 400
+    weight = 700 if position > BOLD else 300 if position - belief < LIGHT and thin > SHOWS_LIGHT else 400
     return weight, softness, peak(softened(bold if weight == 700 else regular, softness))
 
 

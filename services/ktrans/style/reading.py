@@ -17,7 +17,7 @@ from ktrans.style.glyphs import MissingGlyph
 from ktrans.style.matching import excerpt, match
 from ktrans.style.plane import Plane
 from ktrans.style.room import Room, Scenery, companions
-from ktrans.style.specimen import Specimen, lean
+from ktrans.style.specimen import Specimen, lean, middle
 from ktrans.writing import is_wide
 
 SINGLE_PITCH = 1.2
@@ -62,7 +62,7 @@ def _read(fonts: Fonts, reader: FaceReader, still: np.ndarray, block: Block) -> 
     except MissingGlyph:
         return _outline(block, plane), 0.0, None
     boxes = [specimen.ink.moved(specimen.box.left, specimen.box.top) for specimen in specimens]
-    middles = [specimen.box.top + _middle(specimen) for specimen in specimens]
+    middles = [specimen.box.top + middle(specimen.contrast) for specimen in specimens]
     pitch = (middles[-1] - middles[0]) / (len(boxes) - 1) if len(boxes) > 1 else SINGLE_PITCH * found.size
     style = Style(
         found.type.kind,
@@ -84,11 +84,6 @@ def _read(fonts: Fonts, reader: FaceReader, still: np.ndarray, block: Block) -> 
     )
     belief = 1.0 if found.recognised else min(reading.kinds[reading.kind], 0.99)
     return style, belief, Alignment.LEFT if block.listed else by_lines(boxes, found.size)
-
-
-def _middle(specimen: Specimen) -> float:
-    rows = specimen.contrast.sum(axis=1) + 1e-6
-    return float(np.average(np.arange(len(rows)), weights=rows))
 
 
 def _outline(block: Block, plane: Plane) -> Style:

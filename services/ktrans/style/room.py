@@ -94,7 +94,10 @@ def _wipe(edges: np.ndarray, quad: np.ndarray) -> None:
     if not box.area:
         return
     around = edges[window.slices]
-    across, down = around.min(axis=1, keepdims=True), around.min(axis=0, keepdims=True)
+    inner = box.within(window)
+    across = around.min(axis=1, keepdims=True)
+    # At a table's corner a rule runs on in one direction only.
+    down = np.maximum(around[: inner.bottom].min(axis=0), around[inner.top :].min(axis=0))
     mask = cv2.fillConvexPoly(np.zeros_like(around), np.rint(quad - (window.left, window.top)).astype(np.int32), 1)
     np.copyto(around, np.maximum(across, down), where=cv2.dilate(mask, np.ones((3, 3), np.uint8)) > 0)
 

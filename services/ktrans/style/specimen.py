@@ -1,6 +1,7 @@
 """One line of source text, laid level and lifted off its background."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -12,10 +13,12 @@ from ktrans.strokes import find_strokes, grow
 from ktrans.style.plane import Plane
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-FRINGE = 2
-"""Pixels round a glyph that its soft edge and its subsampled colour reach."""
+FRINGE, FRINGE_SHARE = 2, 0.06
+"""Pixels, or line thicknesses, round a glyph that its soft edge and its subsampled colour reach."""
 SOLID = 4.5
 """Pixels. The middle of a stroke this wide shows its true colour, even with chroma at half size."""
+EDGED = 0.12
+"""Against the ink's own contrast. Codec ringing and sharpening come to less."""
 SOME_LUMA = 0.25
 """Ink whose brightness differs by less than this share of its colour's difference is measured by its colour."""
 
@@ -32,8 +35,9 @@ class Specimen:
         strokes = find_strokes(pixels, level, window)
         self.box, self.pixels = strokes.box, pixels[strokes.box.within(window).slices]
         self.glyphs, self.underline, self.foreign = strokes.glyphs, strokes.underline, strokes.foreign
-        self.near = grow(self.glyphs, FRINGE) & ~grow(self.foreign | self.underline, 1) | self.glyphs
-        self.background = smooth_fill(self.pixels, ~grow(self.glyphs | self.underline | self.foreign, FRINGE))
+        fringe = max(FRINGE, FRINGE_SHARE * line.thickness)
+        self.near = grow(self.glyphs, fringe) & ~grow(self.foreign | self.underline, 1) | self.glyphs
+        self.background = smooth_fill(self.pixels, ~grow(self.glyphs | self.underline | self.foreign, fringe))
         self.difference = (self.pixels - self.background) * self.near[..., None]
         self.contrast = self._contrast(strokes.difference)
         """How far each pixel is from the background, towards the ink, in levels."""
@@ -44,6 +48,13 @@ class Specimen:
         by_luma = abs(mean @ LUMA) > SOME_LUMA * np.abs(mean).max()
         axis = LUMA * np.sign(mean @ LUMA) if by_luma else mean / (np.abs(mean).sum() + 1e-6)
         return np.maximum(cv2.transform(self.difference, axis[None].astype(np.float32)), 0)
+
+    @cached_property
+    def _is_edged(self) -> bool:
+        """Does something darker or lighter than both ink and background, such as an outline, lie round the strokes?"""
+        luma = self.difference @ LUMA
+        against = -luma * np.sign(luma[self.glyphs].sum())
+        return bool(against[against > 0].sum() > EDGED * -against[against < 0].sum())
 
     def crop(self, columns: slice = slice(None)) -> np.ndarray:
         """The line's pixels, with the margin that the networks are trained on."""
@@ -75,6 +86,10 @@ class Specimen:
         depth = cv2.distanceTransform(glyphs.astype(np.uint8), cv2.DIST_L2, 3)
         if np.count_nonzero(solid := depth > SOLID / 2) > 0.15 * np.count_nonzero(glyphs):
             return np.median(self.pixels[:, columns][solid], axis=0)
+        if self._is_edged:
+            return np.median(
+                self.pixels[:, columns][glyphs & (contrast >= np.percentile(contrast[glyphs], 65))], axis=0
+            )
         # Blur and subsampling spread colour but keep its sum, so the sums give the hue and the peak gives the strength.
         ground = np.tensordot(contrast, self.background[:, columns], 2) / contrast.sum()
         direction = self.difference[:, columns].sum(axis=(0, 1)) / contrast.sum()
@@ -85,6 +100,12 @@ def peak(coverage: np.ndarray) -> float:
     """The level of the middles of the strokes."""
     inked = coverage[coverage > 0.35 * coverage.max()]
     return float(np.percentile(inked, 85)) if inked.size else 1.0
+
+
+def middle(coverage: np.ndarray) -> float:
+    """The row of the ink's centre of mass."""
+    rows = coverage.sum(axis=1) + 1e-6
+    return float(np.average(np.arange(len(rows)) + 0.5, weights=rows))
 
 
 def gradient(coverage: np.ndarray) -> np.ndarray:

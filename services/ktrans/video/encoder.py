@@ -14,7 +14,6 @@ from pathlib import Path
 import av
 import numpy as np
 
-from ktrans.video.colour import Planes
 from ktrans.video.source import Video
 
 FRAME_NUMBERS = 16
@@ -31,25 +30,26 @@ OPTIONS = {
 }
 
 
-def encode_segment(video: Video, runs: Iterable[tuple[Planes, int]], path: Path) -> None:
+def encode_segment(video: Video, runs: Iterable[tuple[av.VideoFrame, int]], path: Path) -> None:
     """Write an MP4 that shows each picture for its count of frames. Its timestamps only count frames."""
     with av.open(str(path), "w", format="mp4") as container:
         writer = _Writer(video, container)
-        for planes, count in runs:
-            writer.hold(video.frame(planes), count)
+        for frame, count in runs:
+            writer.hold(frame, count)
         writer.finish()
 
 
 def _add_stream(container: av.container.OutputContainer, video: Video) -> av.VideoStream:
     # Rate control weighs a frame by its duration, and the level by the rate; a slide show's true rate can be 0.01.
     stream = container.add_stream("libx264", rate=Fraction(min(120, max(10, round(video.rate)))), options=OPTIONS)
-    stream.width, stream.height = video.coded_size
-    stream.pix_fmt = video.pixel_format
-    stream.thread_type = "FRAME"
+    codec = stream.codec_context
+    codec.width, codec.height = video.coded_size
+    codec.pix_fmt = video.pixel_format
+    codec.thread_type = "FRAME"
     for name, value in video.tags.items():
-        setattr(stream.codec_context, name, value)
+        setattr(codec, name, value)
     if video.sample_aspect_ratio:
-        stream.codec_context.sample_aspect_ratio = video.sample_aspect_ratio
+        codec.sample_aspect_ratio = video.sample_aspect_ratio
     return stream
 
 
@@ -59,7 +59,7 @@ def _repeats(video: Video) -> list[bytes]:
     across, down = video.colour.chroma_step
     sample = np.uint8 if video.colour.bits == 8 else np.uint16
     shapes = [(video.height, video.width), *[(video.height // down, video.width // across)] * 2]
-    grey = video.frame([np.full(shape, 128 * video.colour.gain, sample) for shape in shapes])
+    grey, _ = video.frame([np.full(shape, 128 * video.colour.gain, sample) for shape in shapes])
     with av.open("", "w", format="null") as container:
         stream, packets = _add_stream(container, video), []
         stream.codec_context.flags |= av.codec.context.Flags.global_header

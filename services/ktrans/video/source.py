@@ -69,11 +69,11 @@ class Video:
         self.path = path
         with open_media(path) as container:
             stream = picture_stream(container)
-            if stream.codec_context is None:
+            if (codec := stream.codec_context) is None:
                 raise InputError("its video codec is not supported")
-            if stream.width * stream.height > MAX_PIXELS:
+            if codec.width * codec.height > MAX_PIXELS:
                 raise InputError(
-                    f"its frames are {stream.width}×{stream.height}, past the limit of {MAX_PIXELS:,} pixels"
+                    f"its frames are {codec.width}×{codec.height}, past the limit of {MAX_PIXELS:,} pixels"
                 )
             if (container.duration or 0) > MAX_HOURS * 3600 * av.time_base:
                 raise InputError(f"it is longer than the limit of {MAX_HOURS} hours")
@@ -152,17 +152,20 @@ class Video:
 
     def planes(self, frame: av.VideoFrame) -> Planes:
         """Views of a decoded frame. They are the decoder's reference pictures: copy before writing."""
+        return [np.ascontiguousarray(view) for view in self._views(frame)] if self._turns else self._views(frame)
+
+    def frame(self, planes: Planes) -> tuple[av.VideoFrame, Planes]:
+        """A copy for the encoder, stored the way the source is, and upright views through which to paint it."""
+        frame = av.VideoFrame(*self.coded_size, self.pixel_format)
+        views = self._views(frame)
+        for view, plane in zip(views, planes, strict=True):
+            view[:] = plane
+        return frame, views
+
+    def _views(self, frame: av.VideoFrame) -> Planes:
         sample = np.uint8 if self.colour.bits == 8 else np.uint16
         views = [np.frombuffer(p, sample).reshape(p.height, -1)[:, : p.width] for p in frame.planes]  # type: ignore[call-overload]
-        return [np.ascontiguousarray(np.rot90(view, self._turns)) for view in views] if self._turns else views
-
-    def frame(self, planes: Planes) -> av.VideoFrame:
-        """A new frame for the encoder, turned back to the way the source is stored."""
-        frame = av.VideoFrame(*self.coded_size, self.pixel_format)
-        for target, plane in zip(frame.planes, planes, strict=True):
-            view = np.frombuffer(target, plane.dtype).reshape(target.height, -1)  # type: ignore[call-overload]
-            view[:, : target.width] = np.rot90(plane, -self._turns)
-        return frame
+        return [np.rot90(view, self._turns) for view in views] if self._turns else views
 
     def still(self, time: Nanos) -> np.ndarray:
         ((_, planes),) = self.decode([self.index_at(time)])
@@ -173,7 +176,7 @@ class Video:
         try:
             with open_media(self.path) as container:
                 stream = picture_stream(container)
-                stream.thread_type = "AUTO"
+                stream.codec_context.thread_type = "AUTO"
                 frames: Iterator[av.VideoFrame] = iter(())
                 frame: av.VideoFrame | None = None
                 position = -1
