@@ -1,8 +1,10 @@
 # promtool test rules deploy/prometheus/alerts_test.yml
 rule_files: [alerts.yml]
+evaluation_interval: 1m
 
 tests:
   - name: a restart is no alert, and a replica that stays down is
+    interval: 1m
     input_series:
       - { series: 'up{job="ktrans", instance="a"}', values: "1 0 0 1x10" }
       - { series: 'up{job="ktrans", instance="b"}', values: "1 0x12" }
@@ -15,6 +17,7 @@ tests:
             exp_annotations: { summary: b does not answer. }
 
   - name: the service that has no replica is named
+    interval: 1m
     input_series:
       - { series: 'ktrans_rpc_in_flight{service="ktrans.v1.OrchestratorService"}', values: "0x30" }
       - { series: 'ktrans_rpc_in_flight{service="ktrans.v1.KeyframesService"}', values: "0x30" }
@@ -32,6 +35,7 @@ tests:
               summary: ktrans.v1.OcrService has no replica. Jobs wait for half an hour, and then fail.
 
   - name: a server's errors count, and a caller's do not
+    interval: 1m
     input_series:
       - { series: 'ktrans_rpc_seconds_count{service="a", code="OK"}', values: "0+90x30" }
       - { series: 'ktrans_rpc_seconds_count{service="a", code="INTERNAL"}', values: "0+10x30" }
@@ -45,6 +49,7 @@ tests:
             exp_annotations: { summary: More than 5% of the calls to a fail. }
 
   - name: one failed job is no alert, and many are
+    interval: 1m
     input_series:
       - { series: 'ktrans_runs_ended_total{state="failed"}', values: "0 1x30 1+1x30" }
       - { series: 'ktrans_runs_ended_total{state="done"}', values: "0x30 0+1x30" }
@@ -57,6 +62,7 @@ tests:
             exp_annotations: { summary: More than a fifth of the jobs fail. GetJob gives each one's cause. }
 
   - name: a queue is stalled only once its steps stop
+    interval: 1m
     input_series:
       - { series: 'ktrans_jobs{state="queued"}', values: "200x90" }
       - { series: 'ktrans_checkpoints_total{result="miss"}', values: "0+5x40 200x50" }
@@ -81,6 +87,7 @@ tests:
             exp_annotations: { summary: A job has been queued for six hours. Add replicas. }
 
   - name: images turn slow
+    interval: 1m
     input_series:
       - { series: 'ktrans_rpc_seconds_bucket{method="TranslateImage", le="10"}', values: "0+10x20 200x30" }
       - { series: 'ktrans_rpc_seconds_bucket{method="TranslateImage", le="30"}', values: "0+10x51" }
@@ -94,6 +101,7 @@ tests:
             exp_annotations: { summary: One TranslateImage in twenty takes more than 10 s. }
 
   - name: the network that waits is named
+    interval: 1m
     input_series:
       - { series: 'nv_inference_queue_duration_us{model="generator"}', values: "0+20000000x30" }
       - { series: 'nv_inference_request_success{model="generator"}', values: "0+10x30" }

@@ -1,5 +1,6 @@
 """Blobs in an S3 bucket, with local copies of those that must be opened as files."""
 
+import logging
 import os
 import time
 from collections.abc import Iterator
@@ -7,6 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from obstore.exceptions import BaseError, PermissionDeniedError, UnauthenticatedError
 from obstore.store import S3Store
@@ -22,7 +24,11 @@ RETRIES = 3
 """The job's step retries too, and for longer."""
 TRANSFER = timedelta(hours=1)
 """The client's default of 30 s would cut the download of a lecture short."""
+SILENCE = timedelta(minutes=1)
+CLIENT_OPTIONS = ("allow_http", "proxy_url")
 LOCKS = 64
+
+log = logging.getLogger(__name__)
 
 
 class BucketStore(BlobStore):
@@ -35,9 +41,15 @@ class BucketStore(BlobStore):
         if not any(map(os.environ.get, CREDENTIALS)):
             raise UsageError(f"KTRANS_BUCKET needs one of {', '.join(CREDENTIALS)}")
         self._url = url
-        self._bucket = S3Store.from_url(
-            url, client_options={"timeout": TRANSFER, "read_timeout": "60s"}, retry_config={"max_retries": RETRIES}
-        )
+        # Options given here replace all of those in the environment.
+        options: Any = {
+            name: os.environ[key] for name in CLIENT_OPTIONS if (key := f"AWS_{name.upper()}") in os.environ
+        }
+        options |= {"timeout": TRANSFER, "read_timeout": SILENCE}
+        try:
+            self._bucket = S3Store.from_url(url, client_options=options, retry_config={"max_retries": RETRIES})
+        except (BaseError, ValueError) as error:
+            raise UsageError(f"cannot use {url}: {str(error).splitlines()[0]}") from error
         self._fetching = [Lock() for _ in range(LOCKS)]
         """So that the segments of one video download it once."""
 
@@ -108,4 +120,6 @@ class BucketStore(BlobStore):
         except (PermissionDeniedError, UnauthenticatedError) as error:
             raise ServiceError(f"{self._url} refuses these credentials") from error
         except BaseError as error:
+            # The cause names hosts, which is for the operator and not for callers.
+            log.warning("the bucket failed", extra={"reason": str(error).splitlines()[0]})
             raise ServiceError(f"{self._url} does not answer") from error
