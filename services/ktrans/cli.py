@@ -13,6 +13,7 @@ from ktrans.errors import KtransError, UsageError
 from ktrans.training import commands as training
 
 if TYPE_CHECKING:
+    from ktrans.orchestrator.job import Options
     from ktrans.settings import Settings
 
 app = typer.Typer(
@@ -30,6 +31,8 @@ class StyleChoice(StrEnum):
     GENERATOR = "generator"
 
 
+Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Videos, still images, or folders of them.")]
+Captions = Annotated[Path | None, Option(metavar="FILE.srt", help="Also write the burned-in captions as subtitles.")]
 To = Annotated[str, Option("--to", metavar="LANG", help="The target language, such as zh, zh-Hant, en or de.")]
 From = Annotated[str, Option("--from", metavar="LANG", help="The lecture's language. Detected by default.")]
 Memory = Annotated[
@@ -50,11 +53,12 @@ ReportFile = Annotated[
 
 @app.command()
 def translate(
-    source: Annotated[Path, Argument(metavar="INPUT", help="A video or a still image.")],
+    inputs: Inputs,
     target_language: To,
     source_language: From = "",
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="PATH", help="Default: NAME.LANG beside the input.")
+        Path | None,
+        Option("--output", "-o", metavar="PATH", help="A file or a folder. Default: NAME.LANG beside each input."),
     ] = None,
     memory: Memory = None,
     glossary: Glossary = None,
@@ -64,33 +68,49 @@ def translate(
         Path | None, Option(metavar="FILE.json", help="Save the script, to edit and render again.")
     ] = None,
     report: ReportFile = None,
+    captions: Captions = None,
     ignore: Ignore = None,
     server: Annotated[
         str | None, Option(metavar="HOST:PORT", help="Have a server do it. Its token is KTRANS_TOKEN.")
     ] = None,
     course: Annotated[str, Option(metavar="NAME", help="The server's course to do it in.")] = "Command line",
 ) -> None:
-    """Translate the text in a video or an image."""
-    from ktrans.command import translate as command
-    from ktrans.contracts.style import Painter
-    from ktrans.languages import parse_language
-    from ktrans.orchestrator.job import Options
+    """Translate the text in videos or images. For several, --script, --report and --captions name folders."""
+    from ktrans.command.inputs import Outputs, plan
 
-    target = parse_language(target_language)
-    options = Options(
-        target,
-        source_language and parse_language(source_language),
-        translator,
-        "",
-        Painter[style.name],
-        tuple(ignore or ()),
-    )
-    outputs = command.Outputs(output or source.with_name(command.output_name(source, target)), script, report)
+    options = _options(target_language, source_language, translator, style, ignore)
+    planned = plan(inputs, options.target_language, output, Outputs(Path(), script, report, captions))
     if server:
         from ktrans.command import remote
+        from ktrans.command.course import each_lecture
 
-        return remote.translate(source, outputs, options, memory, glossary, server, course, _settings())
-    command.translate(source, outputs, options, memory, glossary, _settings(translator))
+        return each_lecture(
+            list(planned),
+            lambda source: remote.translate(
+                source, planned[source], options, memory, glossary, server, course, _settings()
+            ),
+        )
+    from ktrans.command import translate as command
+
+    command.translate(planned, options, memory, glossary, _settings(translator), course=list(planned) != inputs[:1])
+
+
+@app.command()
+def extract(
+    inputs: Inputs,
+    target_language: To,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="xlsx, CSV, TSV, XLIFF or TMX.")],
+    source_language: From = "",
+    memory: Memory = None,
+    glossary: Glossary = None,
+    translator: Translator = "auto",
+    ignore: Ignore = None,
+) -> None:
+    """List the text with draft translations, for a translator. The file comes back as --memory."""
+    from ktrans.command import extract as command
+
+    options = _options(target_language, source_language, translator, StyleChoice.AUTO, ignore)
+    command.extract(inputs, output, options, memory, glossary, _settings(translator))
 
 
 @app.command()
@@ -99,20 +119,23 @@ def render(
     script: Annotated[Path, Argument(metavar="SCRIPT.json")],
     output: Annotated[Path, Option("--output", "-o", metavar="PATH")],
     report: ReportFile = None,
+    captions: Captions = None,
 ) -> None:
     """Render a script, as it was saved or after editing. Nothing is read or translated again."""
     from ktrans.command import translate as command
+    from ktrans.command.inputs import Outputs
 
-    command.render(source, script, command.Outputs(output, report=report), _settings())
+    command.render(source, script, Outputs(output, None, report, captions), _settings())
 
 
 @app.command()
 def serve(
     service: Annotated[
-        str, Argument(help="orchestrator, keyframes, ocr, translation, style or fusion.")
-    ] = "orchestrator",
+        str | None,
+        Argument(help="gateway, orchestrator, keyframes, ocr, translation, style or fusion. Default: everything."),
+    ] = None,
     listen: Annotated[
-        str | None, Option(metavar="HOST:PORT", help="For gRPC. Default: the service's port on loopback.")
+        str | None, Option(metavar="HOST:PORT", help="For its API. Default: the service's port on loopback.")
     ] = None,
     metrics: Annotated[
         str | None, Option(metavar="HOST:PORT", help="For Prometheus. Default: that port plus 100.")
@@ -120,19 +143,37 @@ def serve(
     probes: Annotated[
         str | None, Option(metavar="HOST:PORT", help="For health checks alone, without TLS. Default: none.")
     ] = None,
+    web: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="For the studio, with everything. Default: 127.0.0.1:8080.")
+    ] = None,
 ) -> None:
-    """Run a service. The orchestrator runs each stage itself, unless the stage's address is set."""
+    """Run the studio, or one service. The orchestrator runs each stage itself, unless the stage's address is set."""
     from ktrans.command import serve as command
 
-    command.serve(service, listen, metrics, probes, _settings())
+    command.serve(service, listen, metrics, probes, web, _settings())
 
 
 @app.command()
-def fetch() -> None:
-    """Download the models that KTRANS_PRELOAD and KTRANS_PADDLEOCR name, for services that run offline."""
+def fetch(
+    pairs: Annotated[
+        list[str] | None, Argument(metavar="FROM:TO...", help="Such as en:de. Default: KTRANS_PRELOAD.")
+    ] = None,
+) -> None:
+    """Download models ahead, for work offline. With KTRANS_PADDLEOCR set, also that engine's."""
     from ktrans.command import readiness
 
-    readiness.fetch(_settings())
+    settings = _settings()
+    if not (pairs or settings.preload or settings.paddleocr):
+        raise UsageError("name the languages to fetch a model for, such as `ktrans fetch en:de`")
+    readiness.fetch(settings.model_copy(update={"preload": pairs}) if pairs else settings)
+
+
+@app.command()
+def doctor() -> None:
+    """Say which fonts, models and accelerators are usable, and how to get the rest."""
+    from ktrans.command import doctor as command
+
+    command.doctor(_settings())
 
 
 tokens = typer.Typer(help="Issue and revoke tokens, where the server's database is in reach.", no_args_is_help=True)
@@ -150,6 +191,14 @@ def create_token(
     from ktrans.command import token as command
 
     command.create(user, label, days, admin, _settings())
+
+
+@tokens.command("reset")
+def reset_password(user: Annotated[str, Argument(help="Who has forgotten their password.")]) -> None:
+    """Print a one-time code with which a user sets a new password in the studio."""
+    from ktrans.command import token as command
+
+    command.reset(user, _settings())
 
 
 @tokens.command("list")
@@ -170,6 +219,15 @@ def revoke_token(token_id: Annotated[str, Argument(metavar="ID", help="As `ktran
 
 for _command in (training.train, training.evaluate, training.export):
     app.command()(_command)
+
+
+def _options(target: str, source: str, translator: str, style: StyleChoice, ignore: list[str] | None) -> "Options":
+    from ktrans.contracts.style import Painter
+    from ktrans.languages import parse_language
+    from ktrans.orchestrator.job import Options
+
+    source = source and parse_language(source)
+    return Options(parse_language(target), source, translator, "", Painter[style.name], tuple(ignore or ()))
 
 
 def _settings(translator: str | None = None) -> "Settings":

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,11 +11,12 @@ from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, Tim
 from rich.progress import Progress as Bars
 
 from ktrans.contracts.orchestrator import Phase, Progress
-from ktrans.contracts.script import Script, Track
+from ktrans.contracts.script import Script, Subtitle, Track
 from ktrans.contracts.style import Painter
 from ktrans.contracts.timing import Nanos, clock
 from ktrans.contracts.translation import Origin
 from ktrans.orchestrator.job import Report
+from ktrans.subtitles.cues import TranslatedCue
 
 LISTED_FLAGS = 20
 QUOTED_CHARACTERS = 70
@@ -45,8 +46,9 @@ def progress_bar() -> Iterator[Report]:
 def summary(script: Script, output: Path, start: Nanos) -> str:
     """Repeats of a block, such as a footer, count once."""
     tracks = [track for track in script.tracks if track.appearances]
+    subtitles = [f"  Subtitles:  {subtitle_summary(script.subtitles)}"] if script.subtitles else []
     if not tracks:
-        return printable(f"Wrote {output}. No text was found, so the picture is unchanged.")
+        return "\n".join([printable(f"Wrote {output}. No text was found, so the picture is unchanged."), *subtitles])
     drawn = {track.block.text: track for track in tracks if track.painter}
     flagged = {track.block.text: track for track in reversed(tracks) if track.all_doubts}
     kept = {track.block.text for track in tracks} - set(drawn)
@@ -58,12 +60,18 @@ def summary(script: Script, output: Path, start: Nanos) -> str:
         f"Wrote {output}",
         f"  Translated: {len(drawn)} blocks" + (f" ({', '.join(how)})" if how else ""),
         f"  Kept:       {len(kept)} ({len(kept - set(flagged))} needed no translation)",
+        *subtitles,
         f"  Flagged:    {len(flagged)}",
         *(_flag(track, start) for track in sorted(flagged.values(), key=lambda track: track.read_at)[:LISTED_FLAGS]),
     ]
     if len(flagged) > LISTED_FLAGS:
         lines.append(f"    and {len(flagged) - LISTED_FLAGS} more; --report and --script hold them all")
     return "\n".join(map(printable, lines))
+
+
+def subtitle_summary(cues: Sequence[Subtitle | TranslatedCue]) -> str:
+    translated, flagged = sum(bool(cue.text) for cue in cues), sum(bool(cue.doubts) for cue in cues)
+    return f"{translated} of {len(cues)} cues translated, {flagged} flagged"
 
 
 def printable(text: str) -> str:

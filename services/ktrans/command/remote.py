@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ktrans.client import Client
 from ktrans.command.console import progress_bar, summary
-from ktrans.command.translate import Outputs
+from ktrans.command.inputs import Outputs
 from ktrans.command.workspace import check_outputs
 from ktrans.contracts.orchestrator import CancelJobRequest, CreateJobRequest, GetScriptRequest, JobOptions
 from ktrans.errors import InputError, KtransError, UsageError
@@ -26,8 +26,8 @@ def translate(
     settings: Settings,
 ) -> None:
     """The job stays in the course, where it can be reviewed."""
-    if outputs.report:
-        raise UsageError("--report needs the job's stills, which stay on the server")
+    if outputs.report or outputs.captions:
+        raise UsageError("--report and --captions need the job's stills, which stay on the server")
     if not settings.token:
         raise UsageError("--server needs KTRANS_TOKEN; `ktrans token create` on the server issues one")
     if not source.is_file():

@@ -1,51 +1,80 @@
 """`ktrans translate` and `ktrans render`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
-from ktrans.command.console import progress_bar, summary
+from ktrans import wire
+from ktrans.command import ledger
+from ktrans.command.console import printable, progress_bar, subtitle_summary, summary
+from ktrans.command.course import each_lecture
+from ktrans.command.inputs import Outputs, sidecars
 from ktrans.command.workspace import Workspace, check_outputs
-from ktrans.contracts.script import Script
+from ktrans.contracts.fusion import Patch
+from ktrans.contracts.script import Script, Track
+from ktrans.contracts.translation import TranslateRequest
 from ktrans.files import replacing
-from ktrans.images import FORMATS, is_image
+from ktrans.geometry import Box
+from ktrans.orchestrator.ignoring import Ignored
 from ktrans.orchestrator.job import Job, Options
-from ktrans.orchestrator.script_file import load_script, save_script
+from ktrans.orchestrator.report import write_report
+from ktrans.orchestrator.script_file import check_fits, load_script, save_script
 from ktrans.settings import Settings
-from ktrans.video.join import output_suffix
+from ktrans.subtitles.captions import captions
+from ktrans.subtitles.sidecars import translate_file, write_srt
 from ktrans.wording.reading import read_wording
 
 
-@dataclass(frozen=True)
-class Outputs:
-    media: Path
-    script: Path | None = None
-    report: Path | None = None
-
-    @property
-    def paths(self) -> list[Path]:
-        return [path for path in (self.media, self.script, self.report) if path]
-
-
-def output_name(source: Path, language: str) -> str:
-    suffix = (
-        (source.suffix if source.suffix.lower() in FORMATS else ".png") if is_image(source) else output_suffix(source)
-    )
-    return f"{source.stem}.{language}{suffix}"
-
-
 def translate(
-    source: Path, outputs: Outputs, options: Options, memory: Path | None, glossary: Path | None, settings: Settings
+    planned: dict[Path, Outputs],
+    options: Options,
+    memory: Path | None,
+    glossary: Path | None,
+    settings: Settings,
+    *,
+    course: bool,
 ) -> None:
-    check_outputs(outputs.paths, [path for path in (source, memory, glossary) if path])
+    """In a course, a lecture whose outputs are up to date is skipped."""
+    subtitles = {
+        source: sidecars(source, outputs.media, options.target_language) for source, outputs in planned.items()
+    }
+    written = {source: [*outputs.paths, *subtitles[source].values()] for source, outputs in planned.items()}
+    read = [*planned, *(path for each in subtitles.values() for path in each), *filter(None, (memory, glossary))]
+    Ignored.parse(list(options.ignore))
     wording = read_wording(memory, glossary, options.target_language, options.source_language)
-    with (
-        Workspace(settings) as workspace,
-        progress_bar() as report,
-        workspace.job(source, outputs.media, report) as job,
-    ):
-        script = job.read(replace(options, wording_key=workspace.add_wording(wording)))
-        _write(job, script, outputs)
+    check_outputs([path for paths in written.values() for path in paths], read)
+    with Workspace(settings) as workspace:
+        keyed = replace(options, wording_key=workspace.add_wording(wording))
+
+        def run(source: Path) -> None:
+            outputs = planned[source]
+            made_from = (
+                ledger.fingerprint([source, *subtitles[source]], options, wording, outputs)
+                if course and source.is_file()
+                else ""
+            )
+            if made_from and ledger.is_current(written[source], made_from):
+                return print(printable(f"{outputs.media} is up to date"))
+            ledger.forget(outputs.media)
+            _translate_one(workspace, source, outputs, subtitles[source], keyed)
+            if made_from:
+                ledger.record(outputs.media, made_from)
+
+        each_lecture(list(planned), run)
+
+
+def _translate_one(
+    workspace: Workspace, source: Path, outputs: Outputs, subtitles: dict[Path, Path], options: Options
+) -> None:
+    with progress_bar() as report, workspace.job(source, outputs.media, report) as job:
+        script = job.read(options)
+        _write(workspace, job, source, script, outputs)
     print(summary(script, outputs.media, job.medium.span.start))
+    request = TranslateRequest(
+        [], options.target_language, options.source_language, options.translator, options.wording_key
+    )
+    for path, output in subtitles.items():
+        cues = translate_file(path, output, workspace.stages.translation, request)
+        print(printable(f"Wrote {output}: {subtitle_summary(cues)}"))
 
 
 def render(source: Path, script_path: Path, outputs: Outputs, settings: Settings) -> None:
@@ -56,14 +85,29 @@ def render(source: Path, script_path: Path, outputs: Outputs, settings: Settings
         progress_bar() as report,
         workspace.job(source, outputs.media, report) as job,
     ):
+        if script.source_digest == job.medium.digest:
+            check_fits(script, _picture(job))
         script = job.redraw(script)
-        _write(job, script, outputs)
+        _write(workspace, job, source, script, outputs)
     print(summary(script, outputs.media, job.medium.span.start))
 
 
-def _write(job: Job, script: Script, outputs: Outputs) -> None:
+def _picture(job: Job) -> Box:
+    return Box.of(job.medium.stills.get(job.medium.span.start))
+
+
+def _write(workspace: Workspace, job: Job, source: Path, script: Script, outputs: Outputs) -> None:
     """The script goes first: if rendering fails, the reading is not lost."""
+
+    def patch(track: Track) -> Patch | None:
+        key = job.patch_keys.get(track.id)
+        return wire.loads(Patch, workspace.stages.blobs.get(key)) if key else None
+
     if outputs.script:
         save_script(script, outputs.script)
     with replacing(outputs.media) as draft:
         job.write(script, draft)
+    if outputs.report:
+        write_report(outputs.report, source.name, script, job.medium.span.start, job.medium.stills, patch)
+    if outputs.captions:
+        write_srt(outputs.captions, captions(script, _picture(job), job.medium.span.start))

@@ -16,11 +16,15 @@ UNTOUCHED = 0.25
 ENCLOSED = 0.02
 """In squared line thicknesses: the least area of stroke that shows whether a change passes behind it."""
 WIDESPREAD = 0.3
-"""A change of this share of the patch that spares the strokes is a new background."""
+"""A change of this share of what lies round the strokes, that spares them, is a new background."""
 POINTER = 1.5
 """In line thicknesses."""
 RECOLOURED = 0.9
 """A change that lies this much on the strokes is the text itself changing colour."""
+
+
+DISPLAY_TYPE = 70
+"""Pixels. A pointer fits inside the strokes of thicker lines."""
 
 
 @dataclass(frozen=True)
@@ -41,26 +45,27 @@ class Expectation:
         contrast = strongest(cv2.absdiff(source, background))
         self._cores = glyphs & (contrast > 0.7 * (np.percentile(contrast[glyphs], 80) if glyphs.any() else 0))
         self._page = np.median(background[::4, ::4], axis=(0, 1))
+        self._around = grow(glyphs, 0.3 * thickness) & ~glyphs | (not glyphs.any())
         bare = self._is_page(background)
         self._on_page = bare.mean() > 0.6
-        _, labels, stats, _ = cv2.connectedComponentsWithStats((~bare).view(np.uint8))
+        marks = ~self._is_page(background, 2)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(marks.view(np.uint8))
         small = stats[:, 2:4].max(axis=1) < POINTER * thickness
         among_glyphs = np.bincount(labels[grow(glyphs, 2)], minlength=len(stats)) > 0
-        self._hidden = grow(~bare & (small & among_glyphs)[labels], 2) & self._on_page
+        self._hidden = grow(marks & (small & among_glyphs)[labels], 2) & (bare.mean() > 0.9)
 
-    def _is_page(self, image: np.ndarray) -> np.ndarray:
-        return (
-            cv2.inRange(
-                image, tuple((self._page - TOLERANCE / 2).tolist()), tuple((self._page + TOLERANCE / 2).tolist())
-            )
-            > 0
-        )
+    def _is_page(self, image: np.ndarray, tolerances: float = 0.5) -> np.ndarray:
+        low, high = (tuple((self._page + sign * tolerances * TOLERANCE).tolist()) for sign in (-1, 1))
+        return cv2.inRange(image, low, high) > 0
 
     def check(self, frame: np.ndarray) -> Occlusion | None:
         """None if the frame shows nothing new."""
         changed = cv2.inRange(frame, self._low, self._high) == 0
         uncovered = np.zeros_like(changed)
-        if self._hidden.any() and changed[self._hidden].mean() > 0.2:
+        if (
+            self._hidden.any()
+            and changed[self._hidden].mean() > 0.2 > changed[grow(self._hidden, 3) & ~self._hidden].mean()
+        ):
             uncovered, changed = self._hidden, changed & ~self._hidden
         if self._on_page:
             # Bare page where a pointer or a neighbour used to be is not in front of anything.
@@ -86,10 +91,11 @@ class Expectation:
         behind = real & (cores > ENCLOSED * self._thickness**2) & (spoiled < UNTOUCHED * cores)
         if cores[behind].sum() > 0.2 * self._cores.sum():
             behind |= real & (spoiled <= UNTOUCHED * cores)
-        if changed[~self._glyphs].mean() > WIDESPREAD and spoiled.sum() < UNTOUCHED / 3 * self._cores.sum():
+        if changed[self._around].mean() > WIDESPREAD and spoiled.sum() < UNTOUCHED / 3 * self._cores.sum():
             return Occlusion(np.zeros_like(changed), np.ones_like(changed), np.zeros_like(changed))
-        recoloured = tally(changed & grow(self._glyphs, 2)) > RECOLOURED * tally(changed)
-        recoloured &= stats[:, 2:4].max(axis=1) > 0.4 * self._thickness
+        recoloured = tally(changed & grow(self._glyphs, 1)) > RECOLOURED * tally(changed)
+        if self._thickness > DISPLAY_TYPE:
+            recoloured &= stats[:, 2:4].max(axis=1) > 0.4 * self._thickness
         front = (real & ~behind & ~recoloured)[labels]
         front &= grow(changed | altered, 1) | ~self._cores
         if not (front.any() or behind.any() or uncovered.any()):

@@ -147,6 +147,8 @@ class _Walker:
             return None
         level = np.percentile(likeness.part_opacity[shown], 80)
         blank = likeness.part_clutter < BLANK * level
+        if self._without is None:
+            blank &= self._bare_parts(luma)
         if self._without is not None and self._place == self._start:
             blank |= self._unchanged_parts(luma)
         if (box := self._reach()) != box & Box.of(luma):
@@ -170,6 +172,13 @@ class _Walker:
             return False
         lone = close[0] and (likeness.part_clutter[2:] < BLANK).all()
         return bool(lone or (close[1:] & close[:-1]).any() or (likeness.match > SHOWN and shown.any()))
+
+    def _bare_parts(self, luma: np.ndarray) -> np.ndarray:
+        """The parts that are as bright as the block's own background. A plain coat in front of it is not."""
+        template = self._template
+        ground = np.median(template.luma[~template.glyphs])
+        offsets = template.part_sums(np.abs(template.cut(luma, self._place) - ground))
+        return offsets < SLIVER / 2 * template.part_sums(np.ones_like(template.luma))
 
     def _unchanged_parts(self, luma: np.ndarray) -> np.ndarray:
         """The parts that still, or already, look as they do without the block."""

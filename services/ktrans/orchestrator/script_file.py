@@ -10,7 +10,9 @@ from ktrans import wire
 from ktrans.contracts.script import FORMAT_VERSION, Scene, Script, Slide, Track
 from ktrans.errors import InputError
 from ktrans.files import replacing
+from ktrans.geometry import Box
 from ktrans.limits import MAX_SCRIPT_BYTES
+from ktrans.plane import Plane
 
 MAX_EM = 4096
 MAX_TEXT = 10_000
@@ -64,6 +66,14 @@ def checked(script: Script) -> Script:
         for slide in script.slides
     ]
     return Script(**{**vars(script), "slides": slides})
+
+
+def check_fits(script: Script, picture: Box) -> None:
+    for track in script.tracks:
+        if any(not (line.box & picture).area for line in track.block.lines):
+            raise InputError(f"track {track.id}: block.lines.quad lies outside the picture")
+        if track.style and not Plane(track.style.angle).picture_box(track.style.area).touches(picture):
+            raise InputError(f"track {track.id}: style.area lies outside the picture")
 
 
 def _track(position: int, document: Any) -> Track:

@@ -7,8 +7,8 @@ import numpy as np
 
 from ktrans.contracts.style import Alignment, Style, Subject
 from ktrans.geometry import Box
+from ktrans.plane import Plane
 from ktrans.style.paragraph import Paragraph
-from ktrans.style.plane import Plane
 from ktrans.style.room import Room, Scenery, companions
 from ktrans.writing import is_wide
 

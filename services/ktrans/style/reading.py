@@ -7,6 +7,7 @@ import numpy as np
 from ktrans.contracts.style import Alignment, Colour, FaceKind, Pen, Style, Subject
 from ktrans.contracts.text import Block, Role
 from ktrans.geometry import Box
+from ktrans.plane import Plane
 from ktrans.style.alignment import by_lines, by_surroundings
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import read_pens
@@ -15,7 +16,6 @@ from ktrans.style.fonts import Fonts
 from ktrans.style.generator import helps
 from ktrans.style.glyphs import MissingGlyph
 from ktrans.style.matching import excerpt, match
-from ktrans.style.plane import Plane
 from ktrans.style.room import Room, Scenery, companions
 from ktrans.style.specimen import Specimen, lean, middle
 from ktrans.writing import is_wide

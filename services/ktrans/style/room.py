@@ -9,8 +9,8 @@ import numpy as np
 
 from ktrans.contracts.style import Subject
 from ktrans.geometry import Box
+from ktrans.plane import Plane
 from ktrans.strokes import edges_of
-from ktrans.style.plane import Plane
 
 FAINT_EDGE = 14
 """Levels across three pixels. The palest table band differs from the page by more; codec noise by less."""

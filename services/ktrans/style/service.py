@@ -20,15 +20,16 @@ from ktrans.contracts.style import (
 from ktrans.contracts.text import Doubt, DoubtKind
 from ktrans.errors import InputError
 from ktrans.geometry import Box
+from ktrans.plane import Plane
 from ktrans.settings import Settings
 from ktrans.style.face_reader import FaceReader
 from ktrans.style.fonts import Fonts
+from ktrans.style.framing import lay_out_with_frames
 from ktrans.style.generator import Generator
 from ktrans.style.glyphs import MissingGlyph
-from ktrans.style.layout import Layout, lay_out
+from ktrans.style.layout import Layout
 from ktrans.style.marks import is_marked
 from ktrans.style.paragraph import Paragraph
-from ktrans.style.plane import Plane
 from ktrans.style.reading import read_styles
 from ktrans.style.room import Scenery, companions
 from ktrans.style.specimen import Specimen
@@ -66,7 +67,7 @@ class StyleService:
             raise InputError("every subject needs a style before it can be drawn")
         with self._freetype:
             paragraphs, drawings = self._paragraphs(request)
-            layouts = lay_out(Scenery(request.stills, request.subjects), request.subjects, paragraphs)
+            layouts = lay_out_with_frames(Scenery(request.stills, request.subjects), request.subjects, paragraphs)
             for index, paragraph in paragraphs.items():
                 if index in layouts:
                     drawings[index] = self._drawing(request, index, paragraph, layouts[index])

@@ -9,8 +9,8 @@ import numpy as np
 from ktrans.contracts.text import Line
 from ktrans.fill import smooth_fill
 from ktrans.geometry import Box, Point
+from ktrans.plane import Plane
 from ktrans.strokes import find_strokes, grow
-from ktrans.style.plane import Plane
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 FRINGE, FRINGE_SHARE = 2, 0.06

@@ -8,12 +8,12 @@ import numpy as np
 from ktrans.contracts.style import Ink, Pen, Style
 from ktrans.contracts.text import Block, Line
 from ktrans.geometry import Box, Point
+from ktrans.plane import Plane
 from ktrans.strokes import reading_order, strongest
 from ktrans.style.effects import coverage_of
 from ktrans.style.layout import Layout, PlacedLine
 from ktrans.style.matching import softened
 from ktrans.style.paragraph import Formula, Paragraph, Run
-from ktrans.style.plane import Plane
 from ktrans.style.specimen import Specimen, peak
 
 MARGIN = 0.5

@@ -54,6 +54,18 @@ def fetch(spec: str, cache: Path) -> Path:
     return converted
 
 
+def fetched(cache: Path) -> list[str]:
+    """The hub ids of the models that need no network."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    converted = (path.parent.name for path in cache.glob("models/*--*/model.bin"))
+    ready = (
+        path.parents[2].name.removeprefix("models--")
+        for path in Path(HF_HUB_CACHE).glob("models--*/snapshots/*/model.bin")
+    )
+    return sorted({name.replace("--", "/") for name in (*converted, *ready)})
+
+
 def _download(repository: str) -> Path:
     from huggingface_hub import snapshot_download
 

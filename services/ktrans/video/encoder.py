@@ -41,7 +41,11 @@ def encode_segment(video: Video, runs: Iterable[tuple[av.VideoFrame, int]], path
 
 def _add_stream(container: av.container.OutputContainer, video: Video) -> av.VideoStream:
     # Rate control weighs a frame by its duration, and the level by the rate; a slide show's true rate can be 0.01.
-    stream = container.add_stream("libx264", rate=Fraction(min(120, max(10, round(video.rate)))), options=OPTIONS)
+    options = dict(OPTIONS)
+    if video.fields and video.coded_size[1] % 4 == 0:
+        # A player removes the combing of an interlaced source only if the output is marked so too.
+        options["x264-params"] += f":{video.fields}=1"
+    stream = container.add_stream("libx264", rate=Fraction(min(120, max(10, round(video.rate)))), options=options)
     codec = stream.codec_context
     codec.width, codec.height = video.coded_size
     codec.pix_fmt = video.pixel_format

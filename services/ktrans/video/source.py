@@ -22,6 +22,10 @@ MATRICES = {1: BT709, 5: BT601, 6: BT601, 9: BT2020, 10: BT2020}
 FULL_RANGE = 2
 HD_HEIGHT = 720
 """Players take an untagged video as BT.709 from this height, and as BT.601 below it."""
+SHORT_SECONDS = 0.5
+"""A file may end this long before its header says, as its last packet need not state a duration."""
+BOTTOM_FIELD_FIRST = (3, 5)
+"""FFmpeg's field orders."""
 SEEK_FRAMES = 12
 """Seeking refills the decoder's threads, and pays only if it skips more frames than this."""
 SEEK_TRIES = 4
@@ -80,12 +84,20 @@ class Video:
             self.time_base = Fraction(stream.time_base or 1)
             self.sample_aspect_ratio = stream.sample_aspect_ratio
             first = self._index(container, stream)
+            self.fields = (
+                ("bff" if codec.field_order in BOTTOM_FIELD_FIRST else "tff") if first.interlaced_frame else ""
+            )
         self._describe(first)
 
     def _index(self, container: av.container.InputContainer, stream: av.VideoStream) -> av.VideoFrame:
         stamps, entries, packets, last_duration = set(), [], 0, 0
         first: av.VideoFrame | None = None
-        for packet in container.demux(stream):
+        reached = 0.0
+        for packet in container.demux():
+            if packet.size and packet.pts is not None and packet.time_base:
+                reached = max(reached, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+            if packet.stream_index != stream.index:
+                continue
             if first is None:
                 first = next(iter(packet.decode()), None)
             if not packet.size:
@@ -102,6 +114,9 @@ class Video:
             raise InputError("the video has no frame that can be decoded")
         if container.format.name.startswith("mov") and packets < len(stream.index_entries):
             raise InputError(f"the video is cut short: it has {packets} of its {stream.frames} frames")
+        declared = (container.duration or 0) / av.time_base
+        if container.format.name.startswith(("matroska", "avi")) and reached < declared - SHORT_SECONDS:
+            raise InputError(f"the video is cut short: it has {reached:.1f} s of its {declared:.1f} s")
         self.pts = sorted(pts for pts in stamps if pts >= first.pts)
         self.last_duration = last_duration or (self.pts[-1] - self.pts[-2] if len(self.pts) > 1 else 1)
         self.times: list[Nanos] = [self.nanos(pts) for pts in self.pts]
