@@ -52,6 +52,11 @@ class Settings(BaseSettings):
     plaintext: bool = False
     """Lets `--server` send its token to another machine without TLS."""
 
+    orchestrator: str | None = None
+    """Its gRPC address, for a gateway. Default: its port on loopback."""
+    open_sign_up: bool = False
+    """Anyone who reaches the page may register, once the first account exists."""
+
     executor: str | None = None
     """This orchestrator's name among the others. By default its host's name and its port."""
     takeover_seconds: float = Field(default=60, gt=0)

@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+from contextlib import suppress
 from functools import partial
 
 from prometheus_client import disable_created_metrics, start_http_server
@@ -18,19 +19,29 @@ from ktrans.rpc.server import Server
 from ktrans.settings import Settings
 
 PORTS = {name: 50051 + offset for offset, name in enumerate(["orchestrator", *CONTRACTS])}
+PORTS["gateway"] = 8080
 METRICS_OFFSET = 100
 
 log = logging.getLogger(__name__)
 
 
-def serve(name: str, listen: str | None, metrics: str | None, probes: str | None, settings: Settings) -> None:
+def serve(
+    name: str | None, listen: str | None, metrics: str | None, probes: str | None, web: str | None, settings: Settings
+) -> None:
+    """With no name, the orchestrator and the gateway together."""
+    if name and web:
+        raise UsageError("--web is for `ktrans serve` alone; a gateway on its own takes --listen")
+    if not name:
+        name, web = "orchestrator", web or f"127.0.0.1:{PORTS['gateway']}"
     if name not in PORTS:
         raise UsageError(f"there is no service {name!r}; choose one of {', '.join(PORTS)}")
     log_as_json(name)
     listen = listen or f"127.0.0.1:{PORTS[name]}"
     metrics = _serve_metrics(metrics or f"127.0.0.1:{PORTS[name] + METRICS_OFFSET}")
     if name == "orchestrator":
-        _serve_orchestrator(listen, metrics, probes, settings)
+        _serve_orchestrator(listen, metrics, probes, web, settings)
+    elif name == "gateway":
+        _serve_gateway(listen, metrics, settings)
     else:
         _serve_stage(name, listen, metrics, probes, settings)
 
@@ -48,7 +59,18 @@ def _serve_stage(name: str, listen: str, metrics: str, probes: str | None, setti
     server.run(partial(_announce, name, server.address, metrics), blobs.tidy)
 
 
-def _serve_orchestrator(listen: str, metrics: str, probes: str | None, settings: Settings) -> None:
+def _serve_gateway(listen: str, metrics: str, settings: Settings) -> None:
+    from ktrans.gateway.server import Gateway
+
+    gateway = Gateway(listen, settings.orchestrator or f"127.0.0.1:{PORTS['orchestrator']}", settings)
+    _announce("gateway", gateway.url, metrics)
+    # Once it has stopped, Uvicorn raises the signal that stopped it again.
+    with suppress(KeyboardInterrupt):
+        gateway.run()
+
+
+def _serve_orchestrator(listen: str, metrics: str, probes: str | None, web: str | None, settings: Settings) -> None:
+    from ktrans.command.studio import add_studio, open_gateway, welcome
     from ktrans.orchestrator.backend import WORKERS, Backend
     from ktrans.orchestrator.service import LARGEST_REQUEST, OrchestratorService
 
@@ -59,8 +81,15 @@ def _serve_orchestrator(listen: str, metrics: str, probes: str | None, settings:
         log.warning("tokens will reach %s unencrypted, unless a proxy before it does TLS", listen)
     backend = Backend(settings, settings.executor or f"{socket.gethostname()}:{server.address.rpartition(':')[2]}")
     server.add("orchestrator", OrchestratorApi, partial(OrchestratorService.admit, backend), WORKERS)
+    add_studio(server, backend)
+    gateway = open_gateway(web, server.address, settings) if web else None
+
+    def ready() -> None:
+        _announce("orchestrator", server.address, metrics)
+        welcome(backend, gateway)
+
     backend.start()
-    server.run(partial(_announce, "orchestrator", server.address, metrics), backend.blobs.tidy)
+    server.run(ready, backend.blobs.tidy)
     backend.stop()
     # Python would wait for the running jobs, which can take hours and are safe to drop.
     os._exit(0)

@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from ktrans.orchestrator.records import accounts
+from ktrans.errors import NotFoundError
+from ktrans.orchestrator.records import accounts, invitations
 from ktrans.orchestrator.records.database import Database
 from ktrans.orchestrator.records.tables import UserRow, now
 from ktrans.settings import Settings
@@ -19,6 +20,14 @@ def create(name: str, label: str, days: int | None, admin: bool, settings: Setti
         user.admin = user.admin or admin
         _, secret = accounts.create_token(session, user.id, label, now() + timedelta(days) if days else None)
     print(secret)
+
+
+def reset(name: str, settings: Settings) -> None:
+    with Database(settings).writing() as session:
+        if (user := accounts.user_named(session, name)) is None:
+            raise NotFoundError(f"there is no user {name}")
+        code, _ = invitations.issue(session, user_id=user.id)
+    print(code)
 
 
 def show(settings: Settings) -> None:

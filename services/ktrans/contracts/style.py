@@ -96,6 +96,8 @@ class Style:
     effect: Effect | None = None
     textured: bool = False
     """Flat type does not explain the source: chalk, a gradient fill, a marker."""
+    frame: Box | None = None
+    """Where an editor wants the translation, in the upright picture. Unset, the layout finds room."""
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from ktrans.orchestrator.job import Job, Medium, Report
 from ktrans.orchestrator.stages import CONTRACTS, Stages
 from ktrans.rpc.methods import Method, methods
 
-KEPT_CALLS = {"read", "follow", "read_styles", "translate"}
-"""The calls of the read step. Scanning, drawing and rendering are kept whole, by segment or by slide."""
+KEPT_CALLS = {"read", "follow", "read_styles", "translate", "erase"}
+"""The read step's calls, and erasing, which no edit changes. Scanning, drawing and rendering are kept whole."""
 
 T = TypeVar("T")
 
@@ -86,22 +86,26 @@ class CheckpointedJob(Job):
         self._checkpoints = checkpoints
 
     def draw_slide(self, composer: Composer, slide: Slide, tracks: dict[int, Track]) -> Composition:
-        involved = sorted({*slide.track_ids, *(at for scene in slide.scenes for at in scene.track_ids)})
-        bare = {at: _bare(tracks[at]) for at in involved}
-        inputs = Script(
-            FORMAT_VERSION, "", composer.language, painter=composer.painter, tracks=list(bare.values()), slides=[slide]
-        )
+        return draw_once(self._checkpoints, composer, slide, tracks)
 
-        def draw() -> DrawnSlide:
-            made = Job.draw_slide(self, composer, slide, tracks)
-            drawn = [replace(track, appearances=[]) for track in made.tracks]
-            return DrawnSlide(drawn, [made.patch_keys.get(track.id, "") for track in drawn])
 
-        drawn = self._checkpoints.result("draw", inputs, DrawnSlide, draw)
-        return Composition(
-            [replace(track, appearances=tracks[track.id].appearances) for track in drawn.tracks],
-            {track.id: key for track, key in zip(drawn.tracks, drawn.patch_keys, strict=True) if key},
-        )
+def draw_once(checkpoints: Checkpoints, composer: Composer, slide: Slide, tracks: dict[int, Track]) -> Composition:
+    involved = sorted({*slide.track_ids, *(at for scene in slide.scenes for at in scene.track_ids)})
+    bare = {at: _bare(tracks[at]) for at in involved}
+    inputs = Script(
+        FORMAT_VERSION, "", composer.language, painter=composer.painter, tracks=list(bare.values()), slides=[slide]
+    )
+
+    def draw() -> DrawnSlide:
+        made = composer.draw(slide, tracks)
+        drawn = [replace(track, appearances=[]) for track in made.tracks]
+        return DrawnSlide(drawn, [made.patch_keys.get(track.id, "") for track in drawn])
+
+    drawn = checkpoints.result("draw", inputs, DrawnSlide, draw)
+    return Composition(
+        [replace(track, appearances=tracks[track.id].appearances) for track in drawn.tracks],
+        {track.id: key for track, key in zip(drawn.tracks, drawn.patch_keys, strict=True) if key},
+    )
 
 
 def _bare(track: Track) -> Track:

@@ -21,6 +21,7 @@ from ktrans.orchestrator.film import Film
 from ktrans.orchestrator.job import Job, Medium, Options, Report
 from ktrans.orchestrator.picture import Picture
 from ktrans.orchestrator.records.database import Database
+from ktrans.orchestrator.records.regions import outside, zones_for
 from ktrans.orchestrator.records.scripts import keep_script, script_of
 from ktrans.orchestrator.records.tables import JobRow, LitterRow, new_id
 from ktrans.orchestrator.records.wordings import get_wording, overlaid
@@ -92,8 +93,8 @@ class Run:
 
     def render(self) -> None:
         """Writes the output, unless the job waits for review."""
-        with self._record() as (_, row):
-            script, revision = script_of(row), row.revision
+        with self._record() as (session, row):
+            script, revision, zones = script_of(row), row.revision, zones_for(session, row)
             if row.review:
                 return self._end(row, JobState.IN_REVIEW)
         # A new key each time, as replicas keep copies of what they have read.
@@ -102,7 +103,7 @@ class Run:
             job = open_job(self.stages, row, self._report)
             script = job.redraw(script)
             with self.stages.blobs.writing(key) as path:
-                job.write(script, path)
+                job.write(outside(script, zones), path)
                 size = path.stat().st_size
         with self._record() as (session, row):
             if row.revision == revision:

@@ -193,3 +193,90 @@ class ExecutorRow(Row):
     name: Mapped[str] = mapped_column(primary_key=True)
     beat: Mapped[str]
     """Another value each time. It is no time, since the machines' clocks need not agree."""
+
+
+class PasswordRow(Row):
+    __tablename__ = "passwords"
+
+    user_id: Mapped[str] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True)
+    digest: Mapped[str]
+    """Argon2, with its salt and parameters."""
+
+
+class AttemptRow(Row):
+    """A recent try at a password that has not succeeded."""
+
+    __tablename__ = "attempts"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    name: Mapped[str] = mapped_column(index=True)
+    """Hashed, as is the address: people type passwords into the wrong field."""
+    address: Mapped[str] = mapped_column(index=True)
+    made_at: Mapped[datetime] = mapped_column(default=now, index=True)
+
+
+class InvitationRow(Row):
+    """A code that works once. With neither an inviter nor a user, it is for the first account."""
+
+    __tablename__ = "invitations"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    inviter_id: Mapped[str | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
+    course_id: Mapped[str | None] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"))
+    user_id: Mapped[str | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
+    """Whose password it sets."""
+    expires_at: Mapped[datetime]
+
+
+class RegionRow(Row):
+    """A part of the picture that a course ignores."""
+
+    __tablename__ = "regions"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    course_id: Mapped[str] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"), index=True)
+    left: Mapped[float]
+    top: Mapped[float]
+    right: Mapped[float]
+    bottom: Mapped[float]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class ApprovalRow(Row):
+    """It holds digests of what was approved, so it lapses when that changes, and returns with an undo."""
+
+    __tablename__ = "approvals"
+
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    time_nanos: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    picture: Mapped[str]
+    wording: Mapped[str]
+
+
+class ReviewRow(Row):
+    """A review's totals, kept so that listing a course reads no script."""
+
+    __tablename__ = "reviews"
+
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    stamp: Mapped[str]
+    """Of the script that they were counted in."""
+    keyframes: Mapped[int]
+    approved_keyframes: Mapped[int]
+    open_flags: Mapped[int]
+
+
+class EditRow(Row):
+    """What it takes to undo an edit."""
+
+    __tablename__ = "edits"
+
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True)
+    revision: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    user_id: Mapped[str] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
+    time_nanos: Mapped[int]
+    """The keyframe in which it was made."""
+    before: Mapped[bytes]
+    """A `Script` of the tracks that it changed."""
+    after: Mapped[str]
+    """JSON: the version that it left each track at, by id."""
