@@ -30,6 +30,7 @@ test-cluster: setup cluster-programs
 
 benchmark-cluster: setup $(PROGRAMS)/installed
 	$(BIN)/python -m benchmarks.many_jobs
+	$(BIN)/python -m benchmarks.sizing
 
 migration: setup
 	$(BIN)/python -m ktrans.orchestrator.records.draft_migration "$(ABOUT)"

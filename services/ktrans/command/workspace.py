@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ktrans import wire
-from ktrans.blobs import BlobStore
+from ktrans.blobs import BlobStore, open_store
 from ktrans.contracts.translation import Wording
 from ktrans.errors import InputError, OutputError, UsageError
 from ktrans.images import check_image_output, is_image
@@ -28,10 +28,11 @@ class Workspace:
         self._prefix = f"jobs/{secrets.token_hex(8)}"
         # Not the system's temporary folder, which is often in memory.
         settings.cache.mkdir(parents=True, exist_ok=True)
-        folder = (
-            settings.store if self._shared else Path(self._stack.enter_context(TemporaryDirectory(dir=settings.cache)))
-        )
-        self.stages = Stages(settings, BlobStore(folder))
+        if self._shared:
+            blobs = open_store(settings)
+        else:
+            blobs = BlobStore(Path(self._stack.enter_context(TemporaryDirectory(dir=settings.cache))))
+        self.stages = Stages(settings, blobs)
         self._stack.callback(self.stages.blobs.delete, self._prefix)
 
     def __enter__(self) -> "Workspace":

@@ -2,6 +2,7 @@ import io
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import timedelta
 from threading import Event
 
 import numpy as np
@@ -12,12 +13,16 @@ from tests.rpc.lecture import MEMORY, OPTIONS, WORDING, output, pixels, script_o
 from tests.rpc.processes import ktrans, settings, until
 
 from ktrans import wire
+from ktrans.blobs import BlobStore
 from ktrans.contracts import orchestrator as api
 from ktrans.contracts.orchestrator import JobState
 from ktrans.contracts.translation import Origin, Pair, Translation, Wording
 from ktrans.errors import ConflictError, ExistsError, InputError, LimitError, NotFoundError, StateError, UsageError
+from ktrans.orchestrator.records.database import Database
+from ktrans.orchestrator.records.tables import LitterRow, now
 from ktrans.orchestrator.script_file import load_script
 from ktrans.rpc.client import open_channel
+from ktrans.settings import Settings
 
 
 def state(client, job):
@@ -252,13 +257,28 @@ def test_the_command_uses_a_server(site, lecture, tmp_path):
     assert len(pixels(tmp_path / "out.mkv")) == len(pixels(lecture))
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
-def test_a_job_outlives_its_server(site, client, lecture, number):
+def test_blobs_that_a_crash_left_behind_are_swept_up(site):
+    for name in ("old", "new"):
+        BlobStore(site.store).put(f"courses/{name}/blob", b"data")
+    with Database(Settings(store=site.store, database=None)).writing() as session:
+        session.add(LitterRow(prefix="courses/old", dropped_at=now() - timedelta(hours=1)))
+        session.add(LitterRow(prefix="courses/new"))
+    until(lambda: not site.blobs("old"))
+    assert site.blobs("new"), "a call may still be writing there"
+
+
+@pytest.mark.parametrize(
+    ("number", "queue_lost"), [(signal.SIGKILL, False), (signal.SIGTERM, False), (signal.SIGKILL, True)]
+)
+def test_a_job_outlives_its_server(site, client, lecture, number, queue_lost):
     with site.holding_videos():
         job = submit(client, lecture)
         until(lambda: site.server.metric("ktrans_stage_calls", stage="keyframes"))
         site.server.signal(number)
         site.server.process.wait()
+    if queue_lost:
+        for path in list(site.store.glob(".database/queue.sqlite*")):
+            path.unlink()
     site.server.start()
     client.wait(job.id)
     assert translations(script_of(client, job)) == MEMORY

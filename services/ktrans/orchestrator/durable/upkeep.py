@@ -1,7 +1,6 @@
 """What every orchestrator does every few seconds, so that nothing that a crash leaves behind stays there."""
 
 import logging
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -34,8 +33,8 @@ log = logging.getLogger(__name__)
 class Upkeep:
     def __init__(self, database: Database, stages: Stages, queue: JobQueue) -> None:
         self._database, self._blobs, self._settings, self._queue = database, stages.blobs, stages.settings, queue
-        self._heard: dict[str, tuple[str, float]] = {}
-        """Each orchestrator's last beat, and when this one first saw it."""
+        self._heard: dict[str, tuple[str, int]] = {}
+        """Each orchestrator's last beat, and the rounds since. Time would also pass while the database is away."""
         self._stopping = Event()
 
     def start(self) -> None:
@@ -66,16 +65,15 @@ class Upkeep:
             self._stopping.wait(self._settings.takeover_seconds / BEATS)
 
     def _take_over(self) -> None:
-        # If the database is away nobody can beat, so what was heard before is forgotten.
         heard, self._heard = self._heard, {}
         working = {each.executor_id for each in _workflows(["PENDING"]) if each.executor_id}
         with self._database.writing() as session:
             for row in session.scalars(select(ExecutorRow)):
-                beat, since = heard.get(row.name, ("", 0.0))
+                beat, rounds = heard.get(row.name, ("", 0))
                 if beat != row.beat:
-                    self._heard[row.name] = row.beat, time.monotonic()
-                elif time.monotonic() - since < self._settings.takeover_seconds:
-                    self._heard[row.name] = beat, since
+                    self._heard[row.name] = row.beat, 1
+                elif rounds < BEATS:
+                    self._heard[row.name] = beat, rounds + 1
                 else:
                     session.execute(delete(ExecutorRow).filter_by(name=row.name, beat=beat))
         for executor in working - set(self._heard) - {self._queue.executor}:
