@@ -98,12 +98,14 @@ class Draft:
         return _digest("".join(self.entries[at].wording for at in self.track_ids_at(time)).encode())
 
     def put(self, tracks: list[Track]) -> None:
-        """Replace the tracks that have these ids."""
+        """Replace the tracks that have these ids. They must show where and when the old ones did."""
         _check(tracks)
-        places = {each.id: each for each in self._message.tracks}
+        places = {track_id: place for place, track_id in enumerate(self.entries)}
         for track in tracks:
-            places[track.id].CopyFrom(wire.to_message(track))
-        self._index()
+            message = self._message.tracks[places[track.id]]
+            message.CopyFrom(wire.to_message(track))
+            self.entries[track.id] = _entry(message.SerializeToString())
+            self.tracks[track.id] = self.entries[track.id].track
 
     def add(self, track: Track, times: list[Nanos]) -> None:
         """A new track, which stands in these keyframes of one slide."""

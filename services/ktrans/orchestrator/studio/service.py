@@ -99,7 +99,9 @@ class StudioService:
             if not history.is_current(latest, versions):
                 raise ConflictError(OVERTAKEN)
             before = [latest.tracks[at] for at in versions]
-            latest.put(edited + findings if latest.row.revision == revision else edited)
+            latest.put(edited)
+            if latest.row.revision == revision:
+                latest.put(findings)
             history.record(session, self.user, latest, request.time, before, list(versions))
             approved = Approvals(session, latest)
             return api.EditBlockResponse(self._outline(session, latest, approved), approved.view(request.time))
