@@ -1,5 +1,4 @@
 import pytest
-
 from tests.gateway.studio import Browser, Studio, film_lecture
 
 

@@ -5,7 +5,6 @@ import secrets
 from pathlib import Path
 
 import httpx
-
 from lectures.filming import film
 from lectures.slides import BLUE, Slide, Text
 from tests.rpc.processes import KTRANS, Process, Service, free_port, http_get, settings, until

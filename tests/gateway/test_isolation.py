@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from tests.gateway.studio import TITLE, Browser
 
 OPEN = {"get_welcome", "register", "log_in"}

@@ -4,10 +4,9 @@ import zipfile
 
 import numpy as np
 import pytest
-from translate.storage import tmx, xliff
-
 from tests.gateway.looking import frames_of, picture_of, texts_in
 from tests.gateway.studio import FOOTER, MEMORY, MISSED, RATE, SIZE, STEP, TITLE, Lecture
+from translate.storage import tmx, xliff
 
 CORRECTION = "选择学习率"
 
@@ -155,7 +154,7 @@ def test_the_next_lecture_has_the_approved_corrections_and_the_ignored_regions(a
     first.edit(1, RATE, translation=CORRECTION)
     first.approve(1, picture=True)
     assert RATE not in memory_of(first)
-    assert first.approve(1, wording=True)["learned"] == 1
+    assert [first.approve(1, wording=True)["learned"] for _ in range(2)] == [1, 0]
     revision = first.outline()["revision"]
     region = admin.ok("POST", f"/courses/{course_id}/regions", {"left": 0, "top": 0.85, "right": 0.6, "bottom": 1})
     assert FOOTER not in first.blocks(0) and first.outline()["revision"] > revision
@@ -166,6 +165,18 @@ def test_the_next_lecture_has_the_approved_corrections_and_the_ignored_regions(a
     assert MEMORY[FOOTER] in texts_in(picture_of(second, 0))
     units = tmx.tmxfile.parsestring(admin.get(f"/courses/{course_id}/wording/zh/memory/file").content)
     assert {unit.source: unit.target for unit in units.units} == MEMORY | {RATE: CORRECTION}
+
+
+def test_a_lecture_that_was_read_earlier_takes_the_memory_but_keeps_its_corrections(lecture):
+    path = f"/courses/{lecture.course_id}/wording/zh/memory"
+    pairs = [{"source": source, "target": CORRECTION} for source in (RATE, TITLE)]
+    lecture.browser.ok("PATCH", path, {"put": pairs})
+    lecture.edit(0, TITLE, translation="梯度法")
+    lecture.browser.ok("POST", f"{lecture.path}/memory")
+    blocks = lecture.blocks(1)
+    lecture.browser.ok("PATCH", path, {"put": [{"source": TITLE, "target": MEMORY[TITLE]}], "remove": [RATE]})
+    assert (blocks[RATE]["translation"], blocks[RATE]["origin"]) == (CORRECTION, "memory")
+    assert blocks[TITLE]["translation"] == "梯度法"
 
 
 def test_only_what_is_approved_and_up_to_date_is_in_the_archive(lecture):

@@ -306,6 +306,17 @@ class ImportScriptResponse:
 
 
 @dataclass(frozen=True)
+class ApplyMemoryRequest:
+    job_id: str
+
+
+@dataclass(frozen=True)
+class ApplyMemoryResponse:
+    changed: int
+    """Tracks that got another translation."""
+
+
+@dataclass(frozen=True)
 class ExportWordingRequest:
     course_id: str
     target_language: str
@@ -360,6 +371,8 @@ class StudioApi(Protocol):
     def export_script(self, request: ExportScriptRequest) -> ExportScriptResponse: ...
 
     def import_script(self, request: ImportScriptRequest) -> ImportScriptResponse: ...
+
+    def apply_memory(self, request: ApplyMemoryRequest) -> ApplyMemoryResponse: ...
 
     def export_wording(self, request: ExportWordingRequest) -> ExportWordingResponse: ...
 

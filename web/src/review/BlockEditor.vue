@@ -44,7 +44,9 @@ function saveOnEnter(event: KeyboardEvent) {
     </div>
     <div v-if="overtaken" class="notice" role="alert">
       <strong>{{ t('conflict') }}</strong>
-      <div>{{ t('conflictTheirs') }} {{ block.source }} → {{ block.translation }}</div>
+      <div class="small quiet">{{ t('conflictTheirs') }}</div>
+      <div v-if="block.source !== correction.base.source">{{ block.source }}</div>
+      <div>{{ block.translation }}</div>
       <div class="row choices">
         <Button size="small" type="primary" @click="review.save({ version: block.version })">{{
           t('saveMine')
@@ -85,7 +87,7 @@ function saveOnEnter(event: KeyboardEvent) {
       @update:checked="review.correct({ everywhere: $event })"
       >{{ t('everywhere', { n: block.twins }) }}</Checkbox
     >
-    <div class="row">
+    <div class="row buttons">
       <Button
         type="primary"
         html-type="submit"
@@ -124,6 +126,13 @@ function saveOnEnter(event: KeyboardEvent) {
 }
 .notice > .anticon {
   color: var(--flag);
+}
+.buttons {
+  flex-wrap: wrap;
+  gap: 4px;
+}
+.buttons > button {
+  padding-inline: 12px;
 }
 .choices {
   margin: 6px 0 2px;

@@ -112,9 +112,9 @@ const showResult = () =>
         ><EyeInvisibleOutlined aria-hidden="true" />{{ t('ignoreRegion') }}</Button
       >
       <span class="grow" />
-      <Button :disabled="!review.outline.can_undo" :title="t('undo')" :aria-label="t('undo')" @click="review.undo"
-        ><template #icon><UndoOutlined /></template
-      ></Button>
+      <Button :disabled="!review.outline.can_undo" @click="review.undo"
+        ><UndoOutlined aria-hidden="true" />{{ t('undo') }}</Button
+      >
       <ScriptMenu :review />
       <Popover :title="t('keys')" trigger="click" placement="bottomRight">
         <Button type="text" :title="t('keys')" :aria-label="t('keys')"

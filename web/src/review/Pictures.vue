@@ -8,8 +8,8 @@ import type { Review } from './review'
 
 const { review } = defineProps<{ review: Review; slider: boolean; drawing: boolean }>()
 defineEmits<{ drawn: [box: Box] }>()
-/** In per cent of the width. */
-const divide = ref(50)
+/** In per cent of the width. Most text starts at the left, so the translation has that side, and more of it. */
+const divide = ref(70)
 const before = computed(() => pictureUrl(review.job.id, review.view!.time, 'before'))
 const after = computed(() => pictureUrl(review.job.id, review.view!.time, 'after', `revision=${review.view!.revision}`))
 const fail = () => (review.error = new Problem('Unreachable', ''))
@@ -26,11 +26,12 @@ const fail = () => (review.error = new Problem('Unreachable', ''))
     </figure>
     <figure>
       <figcaption class="row">
-        <span v-if="slider" class="grow">{{ t('before') }}</span>{{ t('after') }}
+        <span class="grow">{{ t('after') }}</span>
+        <span v-if="slider">{{ t('before') }}</span>
       </figcaption>
       <div class="picture">
         <img :src="after" :alt="t('after')" fetchpriority="high" @error="fail" />
-        <img v-if="slider" :src="before" :alt="t('before')" :style="{ clipPath: `inset(0 ${100 - divide}% 0 0)` }" />
+        <img v-if="slider" :src="before" :alt="t('before')" :style="{ clipPath: `inset(0 0 0 ${divide}%)` }" />
         <BlockLayer :review :drawing translated @drawn="$emit('drawn', $event)" />
         <div v-if="slider" class="divide" :style="{ left: `${divide}%` }" />
         <input v-if="slider" v-model.number="divide" type="range" step="0.5" :aria-label="t('slider')" />

@@ -30,6 +30,7 @@ const take = (file: File) =>
           </MenuItem>
           <MenuDivider />
           <MenuItem key="import" @click="choose">{{ t('importScript') }}</MenuItem>
+          <MenuItem key="memory" @click="review.applyMemory">{{ t('applyMemory') }}</MenuItem>
         </Menu>
       </template>
     </Dropdown>

@@ -233,6 +233,13 @@ export function useReview(job: Job) {
     return answer
   }
 
+  const applyMemory = () =>
+    run(async () => {
+      const { changed } = await must(api.POST('/api/jobs/{job_id}/memory', ofJob(job.id)))
+      await refresh()
+      message.success(t('imported', { n: changed }))
+    })
+
   return reactive({
     ...{
       job,
@@ -251,6 +258,6 @@ export function useReview(job: Job) {
       unapproved,
     },
     ...{ run, refresh, open, stepKeyframe, stepBlock, stepFlag, correct, save, undo, mark, approveAndGoOn, approveAll },
-    ...{ addBlock, ignore, stopIgnoring, importScript },
+    ...{ addBlock, ignore, stopIgnoring, importScript, applyMemory },
   })
 }

@@ -134,7 +134,8 @@ export const en = {
   source: 'Source',
   translation: 'Translation',
   term: 'Term',
-  memoryWhy: 'Whole blocks that the team has settled. They win over the model in lectures added from now on.',
+  memoryWhy:
+    'Whole blocks that the team has settled. They win over the model. An earlier lecture takes them from its Script menu.',
   glossaryWhy: 'Terms that must be translated one way. Give a term as its own translation to leave it alone.',
   noMemory: 'The memory is empty. Approved corrections arrive here by themselves.',
   noGlossary: 'The glossary is empty. Add a term above, or import a spreadsheet.',
@@ -176,6 +177,7 @@ export const en = {
   script: 'Script',
   exportAs: 'Export as {format}',
   importScript: 'Import translations…',
+  applyMemory: "Apply the course's memory",
   imported: '{n} block changed|{n} blocks changed',
   unmatched: '{n} row matches no block:|{n} rows match no block:',
   nextFlag: 'Next flag ({n})',

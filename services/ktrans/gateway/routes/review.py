@@ -15,7 +15,8 @@ from ktrans.geometry import Box
 
 router = APIRouter(tags=["Review"])
 
-KEPT = "private, max-age=3600"
+KEPT = {"cache-control": "private, max-age=3600", "vary": "cookie"}
+"""By the login, so that the next user of a browser is not shown them."""
 
 
 class NewBox(Body):
@@ -102,7 +103,7 @@ def get_picture(
 ) -> Response:
     """A JPEG image."""
     jpeg = calls.studio.get_picture(studio.GetPictureRequest(job_id, time, which == "after", width)).jpeg
-    headers = {"cache-control": KEPT} if which == "before" or revision else None
+    headers = KEPT if which == "before" or revision else None
     return Response(jpeg, media_type="image/jpeg", headers=headers)
 
 
@@ -137,6 +138,12 @@ def approve(job_id: Name, body: Approval, calls: Caller) -> object:
     """Approving the wording also puts its corrections into the course's memory."""
     keyframes = [studio.SeenKeyframe(each.time, each.version) for each in body.keyframes]
     return calls.studio.approve(studio.ApproveRequest(job_id, keyframes, body.picture, body.wording))
+
+
+@router.post("/jobs/{job_id}/memory", response_model=shape(studio.ApplyMemoryResponse))
+def apply_memory(job_id: Name, calls: Caller) -> object:
+    """Take what the course's memory has learned since the job was read. Corrected blocks stay as they are."""
+    return calls.studio.apply_memory(studio.ApplyMemoryRequest(job_id))
 
 
 @router.get("/jobs/{job_id}/script", response_class=Response, responses=files.GIVES_FILE)

@@ -9,7 +9,7 @@ from ktrans.contracts.text import Doubt, DoubtKind
 from ktrans.contracts.timing import Nanos
 from ktrans.contracts.translation import Origin, Pair, Wording
 from ktrans.errors import ConflictError
-from ktrans.orchestrator.records.tables import ApprovalRow, JobRow, ReviewRow
+from ktrans.orchestrator.records.tables import ApprovalRow, JobRow, PairRow, ReviewRow
 from ktrans.orchestrator.records.wordings import update_wording
 from ktrans.orchestrator.studio.corrections import look_of
 from ktrans.orchestrator.studio.draft import Draft, translation_of
@@ -99,9 +99,16 @@ def approve(session: Session, draft: Draft, request: ApproveRequest) -> int:
         if track.translation and track.translation.origin is Origin.EDITOR
         if track.block.text.strip() and track.translation.text.strip()
     }
-    language = draft.options.target_language
-    update_wording(session, draft.row.course_id, language, Wording(list(corrections.values())), Wording())
-    return len(corrections)
+    return _learn(session, draft.row.course_id, draft.options.target_language, list(corrections.values()))
+
+
+def _learn(session: Session, course_id: str, language: str, corrections: list[Pair]) -> int:
+    """Gives the number that were news. A block is approved again with each build of its slide."""
+    query = select(PairRow.source, PairRow.target).filter_by(course_id=course_id, language=language, kind="memory")
+    known = {Pair(*row) for row in session.execute(query.where(PairRow.source.in_(p.source for p in corrections)))}
+    if news := [pair for pair in corrections if pair not in known]:
+        update_wording(session, course_id, language, Wording(news), Wording())
+    return len(news)
 
 
 def count(row: JobRow, summaries: list[KeyframeSummary]) -> ReviewRow:

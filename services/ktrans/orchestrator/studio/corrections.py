@@ -67,7 +67,7 @@ def with_source(track: Track, text: str) -> Track:
     return replace(track, block=block, style=style, doubts=[])
 
 
-def with_translation(track: Track, text: str) -> Track:
+def with_translation(track: Track, text: str, origin: Origin = Origin.EDITOR) -> Track:
     """Empty text keeps the original. Emphasis stays on the words that are still there."""
     text, old = text or track.block.text, track.translation or Translation()
     starts = [text.find(_cut(old.text, each)) for each in old.emphasis]
@@ -75,7 +75,7 @@ def with_translation(track: Track, text: str) -> Track:
         TextRange(start, start + each.end - each.start) if start >= 0 else TextRange(0, 0)
         for start, each in zip(starts, old.emphasis, strict=True)
     ]
-    return replace(track, translation=Translation(text, Origin.EDITOR, emphasis), doubts=[])
+    return replace(track, translation=Translation(text, origin, emphasis), doubts=[])
 
 
 def with_look(track: Track, look: Look, picture: Box) -> Track:

@@ -1,4 +1,4 @@
-"""A script's text and a course's wording, as files for translators."""
+"""A script's text and a course's wording: out to translators as files, and back into the script."""
 
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
@@ -8,7 +8,7 @@ from ktrans.contracts.script import Track
 from ktrans.contracts.studio import NamedFile
 from ktrans.contracts.text import Role
 from ktrans.contracts.timing import SECOND
-from ktrans.contracts.translation import Pair
+from ktrans.contracts.translation import Origin, Pair
 from ktrans.errors import InputError, UsageError
 from ktrans.orchestrator.records.fields import one_line
 from ktrans.orchestrator.studio.corrections import typed, with_translation
@@ -57,6 +57,17 @@ def imported(draft: Draft, pairs: list[Pair]) -> tuple[list[Track], list[str]]:
         if source in targets and typed(translation_of(track), "a translation") not in targets[source]:
             changed[track.id] = with_translation(track, targets[source][-1])
     return list(changed.values()), [source for source in targets if source not in matched]
+
+
+def recalled(draft: Draft, memory: list[Pair]) -> list[Track]:
+    """The tracks that nobody has corrected, and for whose very source the memory has something else."""
+    targets = {pair.source: pair.target for pair in memory}
+    return [
+        with_translation(track, targets[track.block.text], Origin.MEMORY)
+        for track in {track.id: track for _, track in _prose(draft)}.values()
+        if not (track.translation and track.translation.origin is Origin.EDITOR)
+        if targets.get(track.block.text) not in (None, translation_of(track))
+    ]
 
 
 def _prose(draft: Draft) -> list[tuple[int, Track]]:

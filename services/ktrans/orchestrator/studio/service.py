@@ -166,12 +166,15 @@ class StudioService:
         pairs = exchange.read_pairs(request.file, self._draft(request.job_id).options.target_language)
         with self._writing(request.job_id) as (session, draft):
             changed, unmatched = exchange.imported(draft, pairs)
-            if changed:
-                before = [draft.tracks[track.id] for track in changed]
-                draft.put(changed)
-                history.record(session, self.user, draft, changed[0].read_at, before, [track.id for track in changed])
+            self._replace(session, draft, changed)
             outline = self._outline(session, draft, Approvals(session, draft))
         return api.ImportScriptResponse(outline, len(changed), unmatched)
+
+    def apply_memory(self, request: api.ApplyMemoryRequest) -> api.ApplyMemoryResponse:
+        memory = self._wording(self._draft(request.job_id)).memory
+        with self._writing(request.job_id) as (session, draft):
+            self._replace(session, draft, changed := exchange.recalled(draft, memory))
+        return api.ApplyMemoryResponse(len(changed))
 
     def export_wording(self, request: api.ExportWordingRequest) -> api.ExportWordingResponse:
         with self.backend.database.reading() as session:
@@ -213,6 +216,13 @@ class StudioService:
             track = corrections.with_frame(track, request.frame, easel.picture)
         twins = draft.twins_of(original) if request.everywhere else []
         return [track, *(corrections.with_translation(reread(twin), translation_of(track)) for twin in twins)]
+
+    def _replace(self, session: Session, draft: Draft, tracks: list[Track]) -> None:
+        """As one edit. Nothing is drawn, since they may be on every slide."""
+        if tracks:
+            before = [draft.tracks[track.id] for track in tracks]
+            draft.put(tracks)
+            history.record(session, self.user, draft, tracks[0].read_at, before, [track.id for track in tracks])
 
     def _findings(self, easel: Easel, draft: Draft, time: Nanos) -> list[Track]:
         """The tracks about which drawing this keyframe says something new."""
