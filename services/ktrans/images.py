@@ -80,7 +80,7 @@ def write_image(source: Still, rgb: np.ndarray, path: Path) -> None:
 
 
 def _unflattened(source: Still, rgba: np.ndarray, rgb: np.ndarray) -> np.ndarray:
-    """Changed pixels on an opaque ground stay opaque. On a clear one, they are as opaque as they differ from the matte."""
+    """Changed pixels on an opaque ground stay so. On a clear one, they are as opaque as they differ from the matte."""
     changed = (rgb != source.rgb).any(axis=2)
     size = max(15, min(rgb.shape[:2]) // 20) | 1
     ground = cv2.morphologyEx(np.ascontiguousarray(rgba[..., 3]), cv2.MORPH_OPEN, np.ones((size, size), np.uint8))[

@@ -9,6 +9,7 @@ import numpy as np
 from ktrans.contracts.text import Line
 from ktrans.geometry import Box
 
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 MARGIN = 0.45
 """Line thicknesses of background that are looked at on each side."""
 WIDEST_STROKE = 0.33

@@ -3,11 +3,12 @@
 import dataclasses
 import importlib
 import pkgutil
+from collections.abc import Hashable
 from datetime import UTC, datetime
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 import zstandard
@@ -32,7 +33,6 @@ def descriptors() -> descriptor_pool.DescriptorPool:
     return descriptor_pool.Default()
 
 
-@cache
 def message_class(kind: type) -> type[Message]:
     return message_factory.GetMessageClass(descriptors().FindMessageTypeByName(f"{PACKAGE}.{kind.__name__}"))
 
@@ -54,7 +54,7 @@ def to_message(value: Any) -> Message:
 def from_message(kind: type[T], message: Message) -> T:
     """An unset message or enum takes the dataclass's default, and is an error if there is none."""
     values = {}
-    for name, hint, required in _fields(kind):
+    for name, hint, required in _fields(cast(Hashable, kind)):
         field, content = message.DESCRIPTOR.fields_by_name[name], getattr(message, name)
         try:
             if field.is_repeated:
@@ -93,7 +93,7 @@ def _fill(message: Any, value: Any) -> None:
     if message.DESCRIPTOR.full_name == DURATION:
         message.FromNanoseconds(int(value))
         return
-    for name, _, _ in _fields(type(value)):
+    for name, _, _ in _fields(cast(Hashable, type(value))):
         field, content = message.DESCRIPTOR.fields_by_name[name], getattr(value, name)
         if content is None:
             continue

@@ -13,7 +13,8 @@ from lectures.slides import BLUE, Slide, Text, rectangle
 from ktrans.geometry import Box
 
 MEMORY = {"The first topic": "第一个话题", "The second topic": "第二个话题"}
-CHAPTERS = ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=0\nEND=600\ntitle=One\n[CHAPTER]\nTIMEBASE=1/1000\nSTART=600\nEND=1200\ntitle=Two\n"
+CHAPTER = "[CHAPTER]\nTIMEBASE=1/1000\nSTART={}\nEND={}\ntitle={}\n"
+CHAPTERS = ";FFMETADATA1\n" + CHAPTER.format(0, 600, "One") + CHAPTER.format(600, 1200, "Two")
 SUBTITLES = "1\n00:00:00,200 --> 00:00:00,900\nThe first topic\n"
 H264 = "-c:v libx264 -preset ultrafast -crf 14 -c:a copy"
 

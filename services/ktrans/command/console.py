@@ -82,4 +82,5 @@ def printable(text: str) -> str:
 def _flag(track: Track, start: Nanos) -> str:
     text = track.block.text
     quoted = text if len(text) <= QUOTED_CHARACTERS else f"{text[: QUOTED_CHARACTERS - 1]}…"
-    return f"    {clock(track.appearances[0].span.start - start)} “{quoted}”: {'; '.join(doubt.detail for doubt in track.all_doubts)}"
+    details = "; ".join(doubt.detail for doubt in track.all_doubts)
+    return f"    {clock(track.appearances[0].span.start - start)} “{quoted}”: {details}"

@@ -8,7 +8,7 @@ from ktrans.contracts.text import Line
 from ktrans.fill import smooth_fill
 from ktrans.fusion.inpaint import inpaint
 from ktrans.geometry import Box
-from ktrans.strokes import edges_of, find_strokes, grow, quad_mask, strongest
+from ktrans.strokes import LUMA, edges_of, find_strokes, grow, quad_mask, strongest
 
 GLYPH, MARGIN = 255, 128
 """The values of a patch's stroke mask."""
@@ -130,7 +130,7 @@ def _reach(residual: np.ndarray, distance: np.ndarray, usable: np.ndarray, furth
     chosen = usable & (distance <= furthest)
     if not chosen.any():
         return 1.5
-    rings, luma = np.ceil(distance[chosen] - 0.4).astype(np.intp), residual[chosen] @ np.float32((0.3, 0.59, 0.11))
+    rings, luma = np.ceil(distance[chosen] - 0.4).astype(np.intp), residual[chosen] @ LUMA
     counts = np.maximum(np.bincount(rings), 1)
     means = np.bincount(rings, luma) / counts
     spreads = np.sqrt(np.maximum(np.bincount(rings, luma**2) / counts - means**2, 0))

@@ -30,7 +30,7 @@ def inpaint(image: np.ndarray, hole: np.ndarray, foreign: np.ndarray) -> tuple[n
     for round_ in range(ROUNDS):
         along, coherence = _directions(filled, np.maximum(trusted, 0.15 * round_), max(2.0, STRUCTURE_SCALE * width))
         along, coherence = along[rows, columns], coherence[rows, columns, None]
-        across = along[:, ::-1] * np.float32((1, -1))
+        across = along[:, ::-1] * np.array((1, -1), np.float32)
         stride = np.float32(max(1.0, width / 4 / 2**round_))
         maps = [_as_map(grid + sign * stride * way) for way in (along, across) for sign in (1, -1)]
         for _ in range(STEPS):

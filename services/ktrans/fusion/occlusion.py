@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from ktrans.geometry import Box
 from ktrans.strokes import grow, strongest
 
 TOLERANCE = np.array([20, 13, 13], np.float32)
@@ -21,8 +22,6 @@ POINTER = 1.5
 """In line thicknesses."""
 RECOLOURED = 0.9
 """A change that lies this much on the strokes is the text itself changing colour."""
-
-
 DISPLAY_TYPE = 70
 """Pixels. A pointer fits inside the strokes of thicker lines."""
 
@@ -40,42 +39,56 @@ class Expectation:
 
     def __init__(self, source: np.ndarray, background: np.ndarray, glyphs: np.ndarray, thickness: float) -> None:
         kernel = np.ones((3, 3), np.uint8)
-        self._low, self._high = cv2.erode(source, kernel) - TOLERANCE, cv2.dilate(source, kernel) + TOLERANCE
+        self.low = cv2.subtract(cv2.erode(source, kernel), (*TOLERANCE.tolist(), 0))
+        self.high = cv2.add(cv2.dilate(source, kernel), (*TOLERANCE.tolist(), 0))
         self._source, self._glyphs, self._thickness = source, glyphs, thickness
         contrast = strongest(cv2.absdiff(source, background))
         self._cores = glyphs & (contrast > 0.7 * (np.percentile(contrast[glyphs], 80) if glyphs.any() else 0))
-        self._page = np.median(background[::4, ::4], axis=(0, 1))
-        self._around = grow(glyphs, 0.3 * thickness) & ~glyphs | (not glyphs.any())
-        bare = self._is_page(background)
-        self._on_page = bare.mean() > 0.6
-        marks = ~self._is_page(background, 2)
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(marks.view(np.uint8))
-        small = stats[:, 2:4].max(axis=1) < POINTER * thickness
-        among_glyphs = np.bincount(labels[grow(glyphs, 2)], minlength=len(stats)) > 0
-        self._hidden = grow(marks & (small & among_glyphs)[labels], 2) & (bare.mean() > 0.9)
+        self._around = grow(glyphs, 0.3 * thickness) & ~glyphs
+        self._page = np.median(background[::8, ::8], axis=(0, 1))
+        self._page_share = self._is_page(background).mean()
+        self._hidden = self._pointers(background) if self._page_share > 0.9 else np.zeros_like(glyphs)
 
     def _is_page(self, image: np.ndarray, tolerances: float = 0.5) -> np.ndarray:
         low, high = (tuple((self._page + sign * tolerances * TOLERANCE).tolist()) for sign in (-1, 1))
         return cv2.inRange(image, low, high) > 0
 
-    def check(self, frame: np.ndarray) -> Occlusion | None:
-        """None if the frame shows nothing new."""
-        changed = cv2.inRange(frame, self._low, self._high) == 0
-        uncovered = np.zeros_like(changed)
-        if (
-            self._hidden.any()
-            and changed[self._hidden].mean() > 0.2 > changed[grow(self._hidden, 3) & ~self._hidden].mean()
-        ):
-            uncovered, changed = self._hidden, changed & ~self._hidden
-        if self._on_page:
-            # Bare page where a pointer or a neighbour used to be is not in front of anything.
-            changed &= ~self._is_page(frame) | self._glyphs
-        if np.count_nonzero(changed) <= SPECK * self._thickness and not uncovered.any():
-            return None
-        # The envelope of a thin stroke spans ink and page, so its middle is compared with itself.
-        altered = self._cores & (
-            cv2.inRange(cv2.absdiff(frame, self._source), (0, 0, 0), tuple((2.5 * TOLERANCE).tolist())) == 0
+    def _pointers(self, background: np.ndarray) -> np.ndarray:
+        """Small marks among the glyphs that erasing has left."""
+        marks = ~self._is_page(background, 2)
+        if not marks.any():
+            return marks
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(marks.view(np.uint8))
+        small = stats[:, 2:4].max(axis=1) < POINTER * self._thickness
+        among_glyphs = np.bincount(labels[grow(self._glyphs, 2)], minlength=count) > 0
+        return grow(marks & (small & among_glyphs)[labels], 2)
+
+    def check(self, frame: np.ndarray, window: Box) -> Occlusion:
+        """`frame` shows this window of the patch."""
+        glyphs, cores, hidden, around = (
+            mask[window.slices] for mask in (self._glyphs, self._cores, self._hidden, self._around)
         )
+        changed = cv2.inRange(frame, self.low[window.slices], self.high[window.slices]) == 0
+        nothing = uncovered = np.zeros_like(changed)
+        if hidden.any() and changed[hidden].mean() > 0.2 > changed[grow(hidden, 3) & ~hidden].mean():
+            uncovered, changed = hidden, changed & ~hidden
+        if self._page_share > 0.6:
+            # Bare page where a pointer or a neighbour used to be is not in front of anything.
+            changed &= ~self._is_page(frame) | glyphs
+        if np.count_nonzero(changed) <= SPECK * self._thickness:
+            return Occlusion(nothing, nothing, uncovered)
+        # The envelope of a thin stroke spans ink and page, so its middle is compared with itself.
+        difference = cv2.absdiff(frame, self._source[window.slices])
+        altered = cores & (cv2.inRange(difference, (0, 0, 0), tuple((2.5 * TOLERANCE).tolist())) == 0)
+        widespread = np.count_nonzero(changed & around) > WIDESPREAD * np.count_nonzero(self._around)
+        if widespread and np.count_nonzero(altered) < UNTOUCHED / 3 * np.count_nonzero(cores):
+            return Occlusion(nothing, ~nothing, nothing)
+        return Occlusion(*self._sorted(changed, altered, glyphs, cores), uncovered)
+
+    def _sorted(
+        self, changed: np.ndarray, altered: np.ndarray, glyphs: np.ndarray, cores: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each connected change is in front, behind, or neither."""
         size = 2 * round(0.11 * self._thickness) + 3
         zones = cv2.morphologyEx(
             changed.view(np.uint8), cv2.MORPH_CLOSE, np.ones((size, size), np.uint8), borderValue=0
@@ -85,19 +98,15 @@ class Expectation:
         def tally(mask: np.ndarray) -> np.ndarray:
             return np.bincount(labels[mask], minlength=count)
 
-        real = stats[:, 2:4].max(axis=1) > SPECK * self._thickness + 1
+        extents = stats[:, 2:4].max(axis=1)
+        real = extents > SPECK * self._thickness + 1
         real[0] = False
-        cores, spoiled = tally(self._cores), tally(altered)
-        behind = real & (cores > ENCLOSED * self._thickness**2) & (spoiled < UNTOUCHED * cores)
-        if cores[behind].sum() > 0.2 * self._cores.sum():
-            behind |= real & (spoiled <= UNTOUCHED * cores)
-        if changed[self._around].mean() > WIDESPREAD and spoiled.sum() < UNTOUCHED / 3 * self._cores.sum():
-            return Occlusion(np.zeros_like(changed), np.ones_like(changed), np.zeros_like(changed))
-        recoloured = tally(changed & grow(self._glyphs, 1)) > RECOLOURED * tally(changed)
+        enclosed, spoiled = tally(cores), tally(altered)
+        behind = real & (enclosed > ENCLOSED * self._thickness**2) & (spoiled < UNTOUCHED * enclosed)
+        if enclosed[behind].sum() > 0.2 * np.count_nonzero(self._cores):
+            behind |= real & (spoiled <= UNTOUCHED * enclosed)
+        recoloured = tally(changed & grow(glyphs, 1)) > RECOLOURED * tally(changed)
         if self._thickness > DISPLAY_TYPE:
-            recoloured &= stats[:, 2:4].max(axis=1) > 0.4 * self._thickness
-        front = (real & ~behind & ~recoloured)[labels]
-        front &= grow(changed | altered, 1) | ~self._cores
-        if not (front.any() or behind.any() or uncovered.any()):
-            return None
-        return Occlusion(front | (grow(front, 1) & ~self._glyphs), grow(behind[labels], size / 2) & ~front, uncovered)
+            recoloured &= extents > 0.4 * self._thickness
+        front = (real & ~behind & ~recoloured).take(labels) & (grow(changed | altered, 1) | ~cores)
+        return front | (grow(front, 1) & ~glyphs), grow(behind.take(labels), size / 2) & ~front

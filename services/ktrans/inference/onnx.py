@@ -17,6 +17,8 @@ class OnnxSession:
         options.log_severity_level = 3
         # Idle threads must sleep: the decoder and the encoder want the same cores.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # The arena keeps the peak of every shape that it has seen, and lines come in hundreds of widths.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         on_cuda = device != "cpu" and CUDA in onnxruntime.get_available_providers()
         providers = [CUDA, "CPUExecutionProvider"] if on_cuda else ["CPUExecutionProvider"]
         self._session = onnxruntime.InferenceSession(weights, options, providers)

@@ -30,7 +30,7 @@ BLANK = 0.25
 SLIVER = 30
 """Levels."""
 SNAP_PIXELS = 0.3
-BUFFER_BYTES = 128 << 20
+BUFFER_BYTES = 96 << 20
 """Of luma, held to walk backwards through frames that can only be decoded forwards."""
 
 
@@ -88,7 +88,8 @@ class _Walker:
 
     def _measure(self, time: Nanos, luma: np.ndarray) -> Sample:
         place, likeness = self._place, self._compare(luma, self._place)
-        if likeness.match < IN_PLACE and not _mostly_intact(likeness):
+        typed = self.samples and self.samples[-1].parts
+        if likeness.match < IN_PLACE and not typed and not _mostly_intact(likeness):
             place, likeness = self._relocate(luma, likeness)
         self._previous_place, self._place = self._place, place
         parts = self._part_opacities(likeness, luma)
@@ -139,7 +140,7 @@ class _Walker:
         return place
 
     def _part_opacities(self, likeness: Likeness, luma: np.ndarray) -> np.ndarray | None:
-        """None if the block shows evenly, or not at all. A covered part counts as shown: what covers it stays in front."""
+        """None if the block shows evenly, or not at all. A covered part counts as shown."""
         shown = (likeness.part_match > SHOWN) & (likeness.part_opacity > INVISIBLE)
         if likeness.match > IN_PLACE and np.ptp(likeness.part_opacity) < UNEVEN:
             return None

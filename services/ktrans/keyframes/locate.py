@@ -12,10 +12,12 @@ REACH = 0.2
 """The furthest that text moves from one frame to the next, as a share of the picture's width."""
 FOUND = 0.45
 """The coarse correlation that is worth refining."""
-SAME_SHAPE = 0.97
+SAME_SHAPE = 0.99
 """The correlation above which the block has only been shifted."""
 MAX_STRETCH = 1.25
 """The most that text grows or shrinks from one frame to the next."""
+REFINE_THICKNESS = 30
+"""Pixels. Thicker lines are shrunk to this to be aligned, which still places them to a tenth of a stroke."""
 REFINE = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
 
 
@@ -67,16 +69,22 @@ def _sharp(small: np.ndarray) -> np.ndarray:
 
 
 def _refine(template: Template, luma: np.ndarray, guess: Transform) -> Transform | None:
-    seen = template.cut(luma, guess).astype(np.float32)
-    blur = 2 * round(template.thickness / 12) + 1
+    scale = min(1.0, REFINE_THICKNESS / template.thickness)
+    own, seen = (
+        cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.float32)
+        for image in (template.luma, template.cut(luma, guess))
+    )
+    blur = 2 * round(template.thickness * scale / 12) + 1
     warp = np.eye(2, 3, dtype=np.float32)
     try:
-        score, warp = cv2.findTransformECC(template.luma, seen, warp, cv2.MOTION_TRANSLATION, REFINE, None, blur)
+        score, warp = cv2.findTransformECC(own, seen, warp, cv2.MOTION_TRANSLATION, REFINE, None, blur)
         if score < SAME_SHAPE:
-            stretched = cv2.findTransformECC(template.luma, seen, warp.copy(), cv2.MOTION_AFFINE, REFINE, None, blur)
+            stretched = cv2.findTransformECC(own, seen, warp.copy(), cv2.MOTION_AFFINE, REFINE, None, blur)
             # Six parameters always fit a little better than two; they must halve what is unexplained.
             warp = stretched[1] if 1 - stretched[0] < (1 - score) / 2 else warp
     except cv2.error:
         return None
-    corner = shift(template.box.left, template.box.top)
-    return Transform.of(guess.matrix @ corner @ np.vstack([warp, (0, 0, 1)]) @ np.linalg.inv(corner))
+    from_small = (
+        shift(template.box.left - 0.5, template.box.top - 0.5) @ np.diag([1 / scale, 1 / scale, 1]) @ shift(0.5, 0.5)
+    )
+    return Transform.of(guess.matrix @ from_small @ np.vstack([warp, (0, 0, 1)]) @ np.linalg.inv(from_small))

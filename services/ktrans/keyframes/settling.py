@@ -89,7 +89,7 @@ class Settler:
     def _footage(self, now: Nanos) -> np.ndarray:
         busy = (self._changed_at - self._busy_since > RESTLESS_AFTER) & (now - self._changed_at <= PAUSE)
         if busy.any():
-            # Plain parts of footage, such as a wall, change seldom; they are footage too while they are surrounded by it.
+            # Plain parts of footage, such as a wall, change seldom; they count while footage surrounds them.
             joined = cv2.morphologyEx(busy.view(np.uint8), cv2.MORPH_CLOSE, FOOTAGE_GAP, borderValue=0)
             self._footage_at[cv2.dilate(joined | busy, np.ones((5, 5), np.uint8)) > 0] = now
         recent = now - self._footage_at < FOOTAGE_MEMORY

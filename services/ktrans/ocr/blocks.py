@@ -161,7 +161,8 @@ def _is_hemmed(image: np.ndarray, row: Row, reach: float) -> bool:
 
 
 def _block(chain: list[Row]) -> Block:
-    text, lines, confidences = "", [], []
+    text, lines = "", []
+    confidences: list[float] = []
     for row in chain:
         text += glue(text, row.line.text) if text else ""
         confidences += [1.0] * (len(text) - len(confidences)) + row.confidences

@@ -91,7 +91,7 @@ def _completed(image: np.ndarray, quad: np.ndarray) -> np.ndarray:
 
     def is_glyph(part: np.ndarray) -> bool:
         """Neither a border, which runs through the quad, nor an arrow, which is flat."""
-        inked = part.any(axis=1)
+        inked = part.max(axis=1)
         return bool(inked.sum() > 0.3 * len(rows) and not (inked[0] and inked[-1]))
 
     start = left - margin if margin < left < inner.left and is_glyph(ink[:, left : inner.left]) else inner.left

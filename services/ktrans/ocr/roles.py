@@ -46,7 +46,8 @@ CODE = regex.compile(
       | ^\s*(?:def|class)\s+\w+.*:\s*$ | ^\s*(?:import\s+[\w.]+(?:\s+as\s+\w+)?|from\s+[\w.]+\s+import\s.*)\s*$
       | ^\s*(?:for\s+[\w,() ]+\s+in\s+\S+|while\s.*|(?:el)?if\s.*[=<>(\[].*|else|try|except.*|with\s.*\(.*)\s*:\s*$
       | ^\s*(?:for|let|where|return|order\s+by|group\s+by|count|in|at)\s+(?:\$|[\w.-]+\(|[{\[(])
-      | ^\s*(?:[a-z_][\w:<>*&]*\s+){0,3}[*&]?[A-Za-z_$][\w.\[\]]*\s*(?::=|[-+*/|&]?=)\s*(?:[^\s\p{Han}]+(?:\s*[-+*/,%]\s*[^\s\p{Han}]+)*)\s*$
+      | ^\s*(?:[a-z_][\w:<>*&]*\s+){0,3}[*&]?[A-Za-z_$][\w.\[\]]*\s*(?::=|[-+*/|&]?=)
+        \s*(?:[^\s\p{Han}]+(?:\s*[-+*/,%]\s*[^\s\p{Han}]+)*)\s*$
       | ^\s*[A-Za-z_][\w.:]*\([^\p{Han}]*\)?[,:]?\s*$(?<!\(\p{L}+(?:\s\p{L}+)*\))
       | ^\s*(?:SELECT|FROM|WHERE|GROUP\sBY|ORDER\sBY|INSERT\sINTO)\s+[a-z*(]
       | ^\s*[a-z][\w./-]*(?:\s+[\w./-]+){0,3}\s+--?[a-z][^\p{Han}]*$

@@ -23,6 +23,8 @@ COLUMN_GAP = 1.45
 """In ems. No space between words is so wide, even after a full-width comma."""
 UNREAD_SIZE = 0.6
 """In ems."""
+CELL_GAP = 0.45
+"""In ems. A rule through a narrower gap only crosses the line."""
 MARGIN = 0.16
 """In ems, round the ink."""
 MARKER = regex.compile(
@@ -60,6 +62,8 @@ class Row:
     weight: float
     """The width of a stroke, in ems."""
     listed: bool = False
+    clutter: float = 0.0
+    """The ink of other things that runs through it, against its own."""
     role: Role = Role.PROSE
 
 
@@ -132,7 +136,7 @@ class _Strip:
         for before, after in pairwise(solid):
             between = slice(int(self._centres[before]), int(self._centres[after]) + 1)
             left, right = self._gap(before, after)
-            ruled = (borders[between] & ~self._columns[between]).any()
+            ruled = right - left > CELL_GAP * self._em and (borders[between] & ~self._columns[between]).any()
             if ruled or (right - left > COLUMN_GAP * self._em and not self._is_marker(start, after)):
                 yield start, before + 1
                 start = after
@@ -148,9 +152,9 @@ class _Strip:
         if start >= end:
             return None
         left, right = self._extent(start, end)
-        em, top, bottom, baseline = self._measure(left, right, text[start:end])
+        em, ink_top, ink_bottom, baseline = self._measure(left, right, text[start:end])
         margin = MARGIN * em + 1
-        top, bottom = min(top, baseline - ASCENT * em) - margin, max(bottom, baseline + 0.1 * em) + margin
+        top, bottom = min(ink_top, baseline - ASCENT * em) - margin, max(ink_bottom, baseline + 0.1 * em) + margin
         before = min(margin, (left - self._ink_before(left)) / 2)
         after = min(margin, (self._ink_after(right) - right) / 2)
         box = np.array([[left - before, top], [right + after, top], [right + after, bottom], [left - before, bottom]])
@@ -161,6 +165,7 @@ class _Strip:
         line = Line(points, piece.text, round(piece.confidence, 3), piece.centres, vertical=self._vertical)
         direction = np.array([np.cos(line.angle), np.sin(line.angle)])
         first, last = self._in_picture(np.array([[left, baseline], [right, baseline]]))
+        core = np.s_[max(0, round(baseline - X_HEIGHT * em)) : round(baseline), left:right]
         third = max(1, min((right - left) // 3, round(2 * em)))
         return Row(
             line,
@@ -172,6 +177,7 @@ class _Strip:
             (self._colour(left, left + third), self._colour(right - third, right)),
             self._stroke_width(left, right) / em,
             not text[:start].strip() and self._has_marker(left, baseline, em),
+            float(self._foreign[core].sum() / max(1, self._ink[core].sum())),
         )
 
     def _in_picture(self, points: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
+import regex
 
 from ktrans.contracts.text import Role
 from ktrans.geometry import Box
@@ -14,6 +15,13 @@ from ktrans.writing import is_wide
 
 LEGIBLE = 0.8
 """Mean confidence. Clean type reads above 0.95, and lines under this are wrong more often than right."""
+GUESSED = 0.45
+"""One letter read with less confidence than this spoils its word, however sure the rest of the line is."""
+LONG_WORD = regex.compile(r"\p{Han}+|\p{L}{4,}")
+TWINS = "IlCcKkOoPpSsUuVvWwXxZz"
+"""Letters between which the recogniser hesitates even in clean type."""
+CLUTTERED = 0.12
+"""A drawing that crosses a line this much cannot be told from its strokes."""
 LONE_CHARACTER = 0.97
 """Braces and icons read as some Chinese character, but seldom with this confidence."""
 SMALLEST_EM = 6.5
@@ -52,7 +60,13 @@ def _role(image: np.ndarray, row: Row) -> Role:
         return Role.VERBATIM
     if len(row.line.text) == 1 and row.line.confidence < LONE_CHARACTER:
         return Role.VERBATIM
-    return Role.ILLEGIBLE if row.line.confidence < LEGIBLE or row.em < SMALLEST_EM else Role.PROSE
+    guessed = any(
+        sure < GUESSED and letter not in TWINS
+        for word in LONG_WORD.finditer(row.line.text)
+        for letter, sure in zip(word[0], row.confidences[word.start() :], strict=False)
+    )
+    unclear = guessed or row.line.confidence < LEGIBLE or row.em < SMALLEST_EM or row.clutter > CLUTTERED
+    return Role.ILLEGIBLE if unclear else Role.PROSE
 
 
 def _in_listing(row: Row, code: Row) -> bool:

@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field, replace
 
 from ktrans.contracts.script import Scene, Slide, Track
-from ktrans.contracts.text import Block
-from ktrans.contracts.timing import Appearance, Nanos, Sample, Span
+from ktrans.contracts.text import Block, Role
+from ktrans.contracts.timing import SECOND, Appearance, Nanos, Sample, Span
 from ktrans.geometry import IDENTITY, Box
 from ktrans.orchestrator.standing import Sighting
 from ktrans.orchestrator.timelines import thinned
+
+GLIMPSE = SECOND // 2
+"""What was read while it was still being drawn, and was gone within this time, was no block."""
 
 
 @dataclass(eq=False)
@@ -25,6 +28,11 @@ class Showing:
     @property
     def now(self) -> Sample:
         return self.samples[-1]
+
+    @property
+    def is_followed(self) -> bool:
+        """What is never translated needs only rough times."""
+        return self.sighting.block.role is Role.PROSE
 
     @property
     def box(self) -> Box:
@@ -52,6 +60,8 @@ class Book:
         self.open_slide.scenes.append(self.scenes[time])
 
     def end(self, showing: Showing, time: Nanos) -> None:
+        if showing.provisional and time - showing.samples[0].time < GLIMPSE and self.can_withdraw(showing):
+            return self.withdraw(showing)
         self.showing.remove(showing)
         samples = thinned([sample for sample in showing.samples if sample.time < time])
         if samples:

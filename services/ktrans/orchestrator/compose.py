@@ -162,6 +162,8 @@ def _reading_doubts(track: Track) -> list[Doubt]:
     block = track.block
     if block.role is Role.VERBATIM or (block.role is Role.PROSE and block.confidence >= SURE_READING):
         return []
+    if block.confidence >= SURE_READING:
+        return [Doubt(DoubtKind.UNSURE_READING, "too small, smudged or overdrawn to be read surely")]
     return [Doubt(DoubtKind.UNSURE_READING, f"read with a confidence of {block.confidence:.2f}")]
 
 

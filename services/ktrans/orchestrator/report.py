@@ -68,7 +68,8 @@ def _figure(still: np.ndarray, label: str, marked: list[Track]) -> str:
     )
     data = b64encode(cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, QUALITY))[1]).decode()
     marks = "".join(
-        f'<mark style="left:{box.left / width:.2%};top:{box.top / height:.2%};width:{box.width / width:.2%};height:{box.height / height:.2%}"></mark>'
+        f'<mark style="left:{box.left / width:.2%};top:{box.top / height:.2%};'
+        f'width:{box.width / width:.2%};height:{box.height / height:.2%}"></mark>'
         for box in (track.block.box for track in marked)
     )
     return f'<figure><img alt="{label}" loading="lazy" src="data:image/jpeg;base64,{data}">{marks}</figure>'

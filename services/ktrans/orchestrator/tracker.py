@@ -115,7 +115,7 @@ class Tracker:
                 states[showing] = showing.sighting.state(keyframe.still, showing.now)
             if not found or states[showing] in (State.SAME, State.COVERED):
                 whole = [touch.time for touch in found if touch.share >= WHOLE]
-                if len(whole) > 1:
+                if len(whole) > 1 and showing.is_followed:
                     between = [motion for motion in motions if whole[0] <= motion.time <= whole[-1]]
                     walks[showing] = walk(showing.sighting, between, None, showing.now.transform)
                 showing.checked_at = keyframe.time
@@ -129,7 +129,7 @@ class Tracker:
         for showing in leaving:
             motions = self._since(showing.checked_at)
             found = touches(motions, showing.box)
-            if (cut := cut_time(found)) is not None:
+            if (cut := cut_time(found) if showing.is_followed else main_time(found)) is not None:
                 self.book.end(showing, cut)
             else:
                 motions = [motion for motion in motions if motion.time >= event_start(found)]
@@ -187,7 +187,7 @@ class Tracker:
             else:
                 altered = [showing for showing in altered if showing not in rivals]
         for showing in self.book.showing:
-            showing.provisional = False
+            showing.provisional &= showing in altered
         self._depart(turn, [showing for showing in altered if showing in self.book.showing])
 
     def _is_explained(self, turn: _Turn, region: Box) -> bool:
@@ -260,7 +260,9 @@ class Tracker:
                 showing.checked_at = turn.keyframe.time
                 continue
             motions = self._since(showing.checked_at)
-            if showing.now.transform != IDENTITY or _is_moving(turn.keyframe, showing.box):
+            if not showing.is_followed:
+                showing.checked_at = turn.keyframe.time
+            elif showing.now.transform != IDENTITY or _is_moving(turn.keyframe, showing.box):
                 (trail,) = self._follow([walk(showing.sighting, motions, None, showing.now.transform)])
                 showing.samples += trail.samples
                 showing.checked_at = turn.keyframe.time
@@ -294,6 +296,8 @@ class Tracker:
                 # An earlier reading missed it.
                 found = touches(self._motions, box)[-1:]
             start = arrival.start if arrival.start is not None else cut_time(found) if found else keyframe.time
+            if start is None and not showing.is_followed:
+                start = main_time(found)
             if start is not None:
                 showing.samples.append(Sample(start))
                 continue

@@ -23,7 +23,7 @@ def by_lines(lines: list[Box], size: float) -> Alignment | None:
     """None if the lines fit more than one alignment."""
     if len(lines) < 2:
         return None
-    edges = {
+    edges: dict[Alignment, tuple[list[float], float]] = {
         Alignment.LEFT: ([line.left for line in lines], FLUSH * 2),
         Alignment.CENTRE: ([line.centre.x for line in lines], CENTRED),
         Alignment.RIGHT: ([line.right for line in lines], FLUSH),

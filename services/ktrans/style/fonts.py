@@ -27,11 +27,30 @@ FOLDERS = (
 )
 SUFFIXES = {".ttf", ".otf", ".ttc"}
 LATIN = {
-    FaceKind.SANS: ("Liberation Sans", "Arial", "Carlito", "Calibri", "Open Sans", "Segoe UI", "DejaVu Sans", "Verdana", "Lato", "Roboto"),
-    FaceKind.SERIF: ("Liberation Serif", "Times New Roman", "Caladea", "Cambria", "Georgia", "DejaVu Serif", "CMU Serif"),
+    FaceKind.SANS: (
+        "Liberation Sans",
+        "Arial",
+        "Carlito",
+        "Calibri",
+        "Open Sans",
+        "Segoe UI",
+        "DejaVu Sans",
+        "Verdana",
+        "Lato",
+        "Roboto",
+    ),
+    FaceKind.SERIF: (
+        "Liberation Serif",
+        "Times New Roman",
+        "Caladea",
+        "Cambria",
+        "Georgia",
+        "DejaVu Serif",
+        "CMU Serif",
+    ),
     FaceKind.HAND: ("Comic Neue", "Comic Sans MS", "LXGW WenKai"),
     FaceKind.MONO: ("DejaVu Sans Mono", "Liberation Mono", "Consolas", "Courier New"),
-}  # fmt: skip
+}
 """The faces that slides are set in, and their free twins. The first that is installed is its kind's default."""
 WIDE_FAMILIES = {
     FaceKind.SANS: ("Noto Sans CJK {region}", "Source Han Sans {region}"),

@@ -10,9 +10,8 @@ from ktrans.contracts.text import Line
 from ktrans.fill import smooth_fill
 from ktrans.geometry import Box, Point
 from ktrans.plane import Plane
-from ktrans.strokes import find_strokes, grow
+from ktrans.strokes import LUMA, find_strokes, grow
 
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 FRINGE, FRINGE_SHARE = 2, 0.06
 """Pixels, or line thicknesses, round a glyph that its soft edge and its subsampled colour reach."""
 SOLID = 4.5

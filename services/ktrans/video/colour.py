@@ -9,6 +9,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from ktrans.geometry import Box
+
 Planes = list[np.ndarray]
 """Y, U and V of an upright picture, as uint8 or, above 8 bits, uint16."""
 
@@ -48,6 +50,10 @@ class ColourSpace:
     def yuv(self, rgb: np.ndarray) -> np.ndarray:
         return cv2.transform(rgb.astype(np.float32), self._forward[:3])
 
+    def premultiplied_yuv(self, rgba: np.ndarray) -> np.ndarray:
+        """From premultiplied RGBA."""
+        return cv2.transform(rgba.astype(np.float32), self._forward[:3] * (1, 1, 1, 1 / 255))
+
     def luma(self, rgb: np.ndarray) -> np.ndarray:
         return cv2.transform(rgb.astype(np.float32), self._forward[:1])
 
@@ -61,6 +67,12 @@ class ColourSpace:
         chroma = [cv2.resize(plane, size, interpolation=cv2.INTER_NEAREST) for plane in planes[1:]]
         image = cv2.merge([planes[0], *chroma]).astype(np.float32)
         return image if self.gain == 1 else image / self.gain
+
+    def cut(self, planes: Planes, box: Box) -> Planes:
+        """Views of a box whose sides lie on chroma samples."""
+        across, down = self.chroma_step
+        chroma = Box(box.left // across, box.top // down, box.right // across, box.bottom // down)
+        return [planes[0][box.slices], planes[1][chroma.slices], planes[2][chroma.slices]]
 
     def subsample(self, channel: np.ndarray) -> np.ndarray:
         """One full-resolution channel, averaged down to the size of a chroma plane."""

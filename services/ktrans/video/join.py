@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
-from fractions import Fraction
 from pathlib import Path
 
 import av
@@ -105,5 +104,5 @@ def _copied_packets(
             yield packet
 
 
-def _decode_time(packet: av.Packet) -> Fraction:
-    return (packet.dts or packet.pts or 0) * Fraction(packet.time_base or 0)
+def _decode_time(packet: av.Packet) -> float:
+    return (packet.dts or packet.pts or 0) * float(packet.time_base or 0)

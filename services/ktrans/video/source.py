@@ -81,7 +81,7 @@ class Video:
                 )
             if (container.duration or 0) > MAX_HOURS * 3600 * av.time_base:
                 raise InputError(f"it is longer than the limit of {MAX_HOURS} hours")
-            self.time_base = Fraction(stream.time_base or 1)
+            self.time_base = Fraction(stream.time_base.numerator, stream.time_base.denominator)
             self.sample_aspect_ratio = stream.sample_aspect_ratio
             first = self._index(container, stream)
             self.fields = (
@@ -99,7 +99,7 @@ class Video:
             if packet.stream_index != stream.index:
                 continue
             if first is None:
-                first = next(iter(packet.decode()), None)
+                first = next(iter(stream.decode(packet)), None)
             if not packet.size:
                 continue
             packets += 1
