@@ -1,6 +1,7 @@
 """A translation as pieces that can be wrapped, by its language's rules for breaking lines."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -75,7 +76,7 @@ class Paragraph:
         }
         breaks = [
             at
-            for at in line_break_boundaries(text)
+            for at in _line_breaks(text)
             if at == len(text) or not (at in kept or (isinstance(marks[at], Formula) and marks[at] is marks[at - 1]))
         ]
         self.words = [
@@ -134,6 +135,12 @@ def _tail(run: Run) -> float:
     if run.formula:
         return 0.0
     return run.type.width(" ") if run.text.endswith(" ") else 0.5 * (run.text[-1] in HANGING)
+
+
+@lru_cache(maxsize=8192)
+def _line_breaks(text: str) -> tuple[int, ...]:
+    """Finding them is the slowest part of drawing a slide, and an edit changes only one of its texts."""
+    return tuple(line_break_boundaries(text))
 
 
 def _locate(formula: str, text: str, marks: list[Pen | Formula]) -> tuple[int, int] | None:
