@@ -20,8 +20,8 @@ spec:
             - secretRef: { name: ktrans-cluster }
             - secretRef: { name: ktrans-store }
           resources:
-            requests: { cpu: 1, memory: 1Gi, ephemeral-storage: 20Gi }
-            limits: { memory: 3Gi }
+            requests: { cpu: 2, memory: 1536Mi, ephemeral-storage: 20Gi }
+            limits: { memory: 6Gi }
 ---
 # Headless, so that the orchestrator sees every pod and spreads its calls over them.
 apiVersion: v1

@@ -20,8 +20,8 @@ spec:
             - secretRef: { name: ktrans-cluster }
             - secretRef: { name: ktrans-store }
           resources:
-            requests: { cpu: 1, memory: 512Mi, ephemeral-storage: 20Gi }
-            limits: { memory: 2Gi }
+            requests: { cpu: 1, memory: 768Mi, ephemeral-storage: 20Gi }
+            limits: { memory: 4Gi }
 ---
 # Headless, so that the orchestrator sees every pod and spreads its calls over them.
 apiVersion: v1

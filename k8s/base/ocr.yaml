@@ -19,7 +19,7 @@ spec:
             - configMapRef: { name: ktrans-settings }
             - secretRef: { name: ktrans-cluster }
           resources:
-            requests: { cpu: 1, memory: 1Gi, ephemeral-storage: 1Gi }
+            requests: { cpu: 500m, memory: 768Mi, ephemeral-storage: 1Gi }
             limits: { memory: 3Gi }
 ---
 # Headless, so that the orchestrator sees every pod and spreads its calls over them.

@@ -27,7 +27,7 @@ spec:
             - { name: KTRANS_STYLE, value: "dns:///style:50051" }
             - { name: KTRANS_FUSION, value: "dns:///fusion:50051" }
           resources:
-            requests: { cpu: 500m, memory: 1Gi, ephemeral-storage: 20Gi }
+            requests: { cpu: 500m, memory: 512Mi, ephemeral-storage: 20Gi }
             limits: { memory: 4Gi }
 ---
 apiVersion: v1

@@ -25,7 +25,7 @@ spec:
           volumeMounts:
             - { name: models, mountPath: /models, readOnly: true }
           resources:
-            requests: { cpu: 1, memory: 1Gi, ephemeral-storage: 1Gi }
+            requests: { cpu: 500m, memory: 1Gi, ephemeral-storage: 1Gi }
             limits: { memory: 4Gi }
       volumes:
         - { name: models, persistentVolumeClaim: { claimName: models, readOnly: true } }

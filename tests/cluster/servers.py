@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import signal
+import stat
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -29,7 +30,7 @@ def run(program, *arguments, check=True, **options):
 
 
 class Postgres(Process):
-    """It will not run as root, so under root it runs as nobody, in a folder that nobody can reach."""
+    """It will not run as root, so under root it runs as nobody, in a folder of that user's."""
 
     def __init__(self, logs, stack: ExitStack):
         folder = Path(stack.enter_context(TemporaryDirectory()))
@@ -38,8 +39,9 @@ class Postgres(Process):
         (folder / "password").write_text(password)
         for path in [folder, folder / "password"] * ("user" in owner):
             shutil.chown(path, NOBODY, NOBODY)
+        programs = _within_reach(folder) if "user" in owner else PROGRAMS
         run(
-            "initdb",
+            programs / "initdb",
             "data",
             "--username=ktrans",
             "--pwfile=password",
@@ -51,7 +53,7 @@ class Postgres(Process):
         )
         self._server = f"postgresql://ktrans:{password}@{LOOPBACK}:{port}"
         super().__init__(
-            [PROGRAMS / "postgres", "-D", "data", "-h", LOOPBACK, "-p", port, "-k", ""],
+            [programs / "postgres", "-D", "data", "-h", LOOPBACK, "-p", port, "-k", ""],
             logs / "postgres.log",
             lambda: not run("pg_isready", "-h", LOOPBACK, "-p", port, check=False).returncode,
             **owner,
@@ -66,6 +68,16 @@ class Postgres(Process):
         if self.process.returncode is None:
             self.signal(signal.SIGQUIT)
             self.process.wait()
+
+
+def _within_reach(folder):
+    """The programs, or a second installation if the checkout is in a folder that only root may enter."""
+    if all(each.stat().st_mode & stat.S_IXOTH for each in PROGRAMS.parents):
+        return PROGRAMS
+    # PostgreSQL knows where it was installed, so it cannot be copied.
+    source = ["--override-channels", "--channel=conda-forge", "postgresql=18"]
+    subprocess.run(["micromamba", "create", "--quiet", "--yes", "--prefix", folder / "programs", *source], check=True)
+    return folder / "programs" / "bin"
 
 
 class Seaweed(Process):

@@ -64,6 +64,15 @@ def test_a_job_survives_a_crash_of_postgresql(cluster, postgres, lecture, undist
     assert result(cluster.client, job) == undisturbed
 
 
+def test_a_job_survives_the_death_of_s3(cluster, seaweed, lecture, undisturbed):
+    job = job_held_by(cluster, lecture, cluster.stages["fusion"], "fusion")
+    seaweed.kill()
+    cluster.stages["fusion"].signal(signal.SIGCONT)
+    until_interrupted(cluster, job)
+    seaweed.start().wait_until_ready()
+    assert result(cluster.client, job) == undisturbed
+
+
 @pytest.mark.parametrize("restarted", [True, False], ids=["restarted", "never restarted"])
 def test_a_job_survives_the_death_of_its_orchestrator_and_reads_nothing_twice(
     restarted, cluster, lecture, first_job, undisturbed

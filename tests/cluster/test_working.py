@@ -64,6 +64,14 @@ def test_a_job_is_rendered_again_from_s3_and_deleted_from_it(cluster, seaweed, l
     assert not seaweed.keys(f"courses/{job.course_id}")
 
 
+def test_a_restored_dump_serves_the_same_users_and_jobs(cluster, postgres, first_job, undisturbed, tmp_path):
+    run("pg_dump", "--format=custom", "--file", tmp_path / "dump", cluster.database["KTRANS_DATABASE"])
+    run("pg_restore", "--dbname", restored := postgres.new_database("restored"), tmp_path / "dump")
+    with cluster.service("orchestrator", {"KTRANS_DATABASE": restored}) as server:
+        client = cluster.connect(cluster.token, server.wait_until_ready())
+        assert (output(client, first_job), script_of(client, first_job)) == undisturbed
+
+
 def test_the_migrations_make_the_schema_of_the_tables_on_postgresql(cluster):
     with Database(Settings(database=cluster.database["KTRANS_DATABASE"])).writing() as session:
         command.check(migrations(session.connection()))
