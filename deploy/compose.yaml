@@ -34,6 +34,18 @@ x-models: &models
   KTRANS_PRELOAD: ${KTRANS_PRELOAD:-["en:zh", "zh:en"]}
 
 services:
+  gateway:
+    <<: *service
+    command: [serve, gateway, "--listen=0.0.0.0:8080", "--metrics=0.0.0.0:9100"]
+    ports: ["127.0.0.1:8080:8080"]
+    environment:
+      KTRANS_ORCHESTRATOR: orchestrator:50051
+    healthcheck:
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8080/')"]
+      interval: 15s
+      start_period: 1m
+    depends_on: [orchestrator]
+
   orchestrator:
     <<: *service
     command: [serve, orchestrator, "--listen=0.0.0.0:50051", "--metrics=0.0.0.0:9100", "--probes=127.0.0.1:50050"]

@@ -8,7 +8,7 @@ rule_files: [alerts.yml]
 scrape_configs:
   - job_name: ktrans
     dns_sd_configs:
-      - { type: A, port: 9100, names: [orchestrator, keyframes, ocr, translation, style, fusion] }
+      - { type: A, port: 9100, names: [gateway, orchestrator, keyframes, ocr, translation, style, fusion] }
   - job_name: triton
     dns_sd_configs:
       - { type: A, port: 8002, names: [triton] }

@@ -5,6 +5,7 @@ namespace: ktrans
 
 resources:
   - namespace.yaml
+  - gateway.yaml
   - orchestrator.yaml
   - keyframes.yaml
   - ocr.yaml

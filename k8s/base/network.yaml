@@ -26,6 +26,8 @@ spec:
     - from:
         - namespaceSelector:
             matchLabels: { ktrans/client: "true" }
+        - podSelector:
+            matchLabels: { app.kubernetes.io/name: gateway }
       ports: [{ port: 50051 }]
   egress:
     - to:
