@@ -6,8 +6,11 @@ from tests.gateway.studio import TITLE
 from tests.rpc.processes import KTRANS
 
 EXAMPLES = 12
-ENDING = "^(log_out|delete_course|delete_job)$"
-"""These would take away what the other operations need, so they have a second round."""
+ROUNDS = [
+    "--exclude-operation-id-regex=^(log_out|delete_course|delete_job)$",
+    "--include-operation-id-regex=^(delete_course|delete_job)$",
+]
+"""Deleting takes away what the other operations need. Logging out takes no input, and would end the token."""
 
 
 def test_no_generated_request_causes_a_server_error(studio, reviewed, tmp_path):
@@ -19,15 +22,13 @@ def test_no_generated_request_causes_a_server_error(studio, reviewed, tmp_path):
         job_id = "{reviewed.id}"
         time = {reviewed.outline()["keyframes"][0]["time"]}
         track_id = {block["track_id"]}
+        token_id = "{owner.ok("POST", "/tokens", {})["token"]["id"]}"
         language = "zh"
     """)
     command = [KTRANS.with_name("schemathesis"), "run", f"{studio.url}/api/openapi.json", "--checks=not_a_server_error"]
     command += [f"--header=Authorization: Bearer {token}", f"--max-examples={EXAMPLES}", "--phases=coverage,fuzzing"]
     command += ["--generation-deterministic", "--suppress-health-check=all", "--request-timeout=240"]
-    for selection in ("exclude", "include"):
-        run = subprocess.run(
-            [*command, f"--{selection}-operation-id-regex={ENDING}"], cwd=tmp_path, capture_output=True, text=True
-        )
+    for selection in ROUNDS:
+        run = subprocess.run([*command, selection], cwd=tmp_path, capture_output=True, text=True)
         assert run.returncode == 0, run.stdout[-6000:] + studio.tail()
-        print(run.stdout[-2500:])
-    assert studio.metric("ktrans_http_seconds_count", route="add_region", status="201") > 0
+    assert studio.metric("ktrans_http_seconds_count", route="delete_course", status="204") > 0, "it never got in"

@@ -32,6 +32,8 @@ const review = useReview(props.job)
 const layout = ref(localStorage.getItem('layout') ?? 'sideBySide')
 const tool = ref<'missed' | 'ignore'>()
 const missed = reactive({ box: undefined as Box | undefined, source: '', ...useTask({ toast: false }) })
+/** Other pictures wait for the open keyframe's, since a browser has only six connections. */
+const hasShown = ref(false)
 const flags = computed(() => review.outline?.review.open_flags ?? 0)
 const needsRender = computed(() => !isActive(props.job) && props.job.rendered_revision !== review.outline?.revision)
 
@@ -59,6 +61,11 @@ onBeforeRouteLeave(() => !review.corrections.size || confirm(t('leaveUnsaved')))
 
 function toggle(wanted: typeof tool.value) {
   tool.value = tool.value === wanted ? undefined : wanted
+}
+
+function shown() {
+  hasShown.value = true
+  review.preload()
 }
 
 function drawn(box: Box) {
@@ -137,11 +144,11 @@ const showResult = () =>
         <span v-if="tool" class="hint" role="status">{{ t(`${tool}Hint`) }}</span>
         <Pending v-if="review.error || !review.view" :error="review.error" @retry="review.refresh()" />
         <template v-else>
-          <Pictures :review :slider="layout === 'slider'" :drawing="!!tool" @drawn="drawn" />
+          <Pictures :review :slider="layout === 'slider'" :drawing="!!tool" @drawn="drawn" @shown="shown" />
           <BlockList v-if="layout !== 'slider'" :review />
         </template>
       </div>
-      <KeyframeStrip :review />
+      <KeyframeStrip :review :thumbnails="hasShown || !!review.error" />
     </section>
     <aside>
       <div class="inspector">

@@ -12,7 +12,7 @@ const PITCH = 120
 const THUMBNAIL = 224
 /** Keyframes that are kept ready beyond each edge. */
 const SPARE = 2
-const { review } = defineProps<{ review: Review }>()
+const { review } = defineProps<{ review: Review; thumbnails: boolean }>()
 const strip = useTemplateRef('strip')
 const scrolled = ref(0)
 
@@ -51,12 +51,14 @@ watch(() => review.index, reveal)
         :aria-label="t('keyframeOf', { at: number + 1, n: review.keyframes.length })"
         @click="review.open(keyframe.time)"
       >
-        <img
-          :src="pictureUrl(review.job.id, keyframe.time, 'before', `width=${THUMBNAIL}`)"
-          alt=""
-          loading="lazy"
-          fetchpriority="low"
-        />
+        <span class="thumbnail"
+          ><img
+            v-if="thumbnails"
+            :src="pictureUrl(review.job.id, keyframe.time, 'before', `width=${THUMBNAIL}`)"
+            alt=""
+            loading="lazy"
+            fetchpriority="low"
+        /></span>
         <span class="row small">
           <span class="grow quiet">{{ number + 1 }} · {{ clockIn(review.job, keyframe.time) }}</span>
           <span v-if="keyframe.flagged_track_ids.length" class="flagged"
@@ -97,7 +99,7 @@ button {
   white-space: nowrap;
   cursor: pointer;
 }
-img {
+.thumbnail {
   display: block;
   width: 112px;
   height: 63px;
@@ -105,9 +107,14 @@ img {
   border: 1px solid var(--line);
   border-radius: 4px;
   background: var(--ground);
+  overflow: hidden;
+}
+img {
+  width: 100%;
+  height: 100%;
   object-fit: contain;
 }
-[aria-current='true'] img {
+[aria-current='true'] .thumbnail {
   outline: 2px solid var(--accent);
 }
 .row {

@@ -7,7 +7,7 @@ import BlockLayer from './BlockLayer.vue'
 import type { Review } from './review'
 
 const { review } = defineProps<{ review: Review; slider: boolean; drawing: boolean }>()
-defineEmits<{ drawn: [box: Box] }>()
+defineEmits<{ drawn: [box: Box]; shown: [] }>()
 /** In per cent of the width. Most text starts at the left, so the translation has that side, and more of it. */
 const divide = ref(70)
 const before = computed(() => pictureUrl(review.job.id, review.view!.time, 'before'))
@@ -30,7 +30,7 @@ const fail = () => (review.error = new Problem('Unreachable', ''))
         <span v-if="slider">{{ t('before') }}</span>
       </figcaption>
       <div class="picture">
-        <img :src="after" :alt="t('after')" fetchpriority="high" @error="fail" />
+        <img :src="after" :alt="t('after')" fetchpriority="high" @load="$emit('shown')" @error="fail" />
         <img v-if="slider" :src="before" :alt="t('before')" :style="{ clipPath: `inset(0 0 0 ${divide}%)` }" />
         <BlockLayer :review :drawing translated @drawn="$emit('drawn', $event)" />
         <div v-if="slider" class="divide" :style="{ left: `${divide}%` }" />

@@ -64,7 +64,6 @@ export function useReview(job: Job) {
       const loaded = await must(api.GET('/api/jobs/{job_id}/keyframes/{time}', { params: { path: at(when) } }))
       if (turn !== latest) return
       show(loaded, wanted)
-      preload(keyframes.value[index.value + 1], loaded.revision)
       if (isNews(loaded)) await loadOutline()
     } catch (caught) {
       if (turn === latest) error.value = caught
@@ -86,7 +85,8 @@ export function useReview(job: Job) {
     trackId.value = wanted === 'last' ? shown.at(-1) : wanted && shown.includes(wanted) ? wanted : (own[0] ?? shown[0])
   }
 
-  function preload(keyframe: Shapes['KeyframeSummary'] | undefined, revision: number): void {
+  function preload(): void {
+    const [keyframe, revision] = [keyframes.value[index.value + 1], view.value?.revision]
     if (!keyframe) return
     new Image().src = pictureUrl(job.id, keyframe.time, 'before')
     new Image().src = pictureUrl(job.id, keyframe.time, 'after', `revision=${revision}`)
@@ -258,6 +258,6 @@ export function useReview(job: Job) {
       unapproved,
     },
     ...{ run, refresh, open, stepKeyframe, stepBlock, stepFlag, correct, save, undo, mark, approveAndGoOn, approveAll },
-    ...{ addBlock, ignore, stopIgnoring, importScript, applyMemory },
+    ...{ addBlock, ignore, stopIgnoring, importScript, applyMemory, preload },
   })
 }
