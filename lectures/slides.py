@@ -46,6 +46,8 @@ class Text:
     """A colour, `bold` or `underline`."""
     outline: RGB | None = None
     shadow: RGB | None = None
+    fade_to: RGB | None = None
+    """The colour at the foot of the glyphs, for a gradient fill."""
     degrees: float = 0.0
     """Clockwise, round (`x`, `y`)."""
 
@@ -72,7 +74,10 @@ class Text:
             self._write(draw, 0.06 * self.size, self.shadow)
         if self.outline:
             self._write(draw, 0, self.outline, round(0.05 * self.size * ZOOM))
-        self._write(draw, 0)
+        if self.fade_to:
+            self._fill(image, self.fade_to)
+        else:
+            self._write(draw, 0)
         if self.degrees:
             image = (
                 image.convert("RGBa")
@@ -84,6 +89,14 @@ class Text:
     def box(self, size: tuple[int, int]) -> Box:
         """Of its ink, without the bullet."""
         return Box.of_mask(np.asarray(replace(self, bullet="").layer(size))[..., 3] > 100)
+
+    def _fill(self, image: Image.Image, foot: RGB) -> None:
+        glyphs = Image.new("RGBA", image.size)
+        self._write(ImageDraw.Draw(glyphs), 0)
+        depth = np.clip((np.arange(image.height) / ZOOM - self.y) / (0.8 * self.size) + 1, 0, 1)[:, None, None]
+        pixels = np.array(glyphs)
+        pixels[..., :3] = np.multiply(self.colour, 1 - depth) + np.multiply(foot, depth)
+        image.alpha_composite(Image.fromarray(pixels))
 
     def _write(self, draw: ImageDraw.ImageDraw, offset: float, colour: RGB | None = None, spread: int = 0) -> None:
         for row, line in enumerate(self.words.split("\n")):

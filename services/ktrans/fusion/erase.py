@@ -7,6 +7,7 @@ from ktrans.contracts.fusion import EraseRequest, EraseResponse
 from ktrans.contracts.text import Line
 from ktrans.fill import smooth_fill
 from ktrans.fusion.inpaint import inpaint
+from ktrans.fusion.page import find_page
 from ktrans.geometry import Box
 from ktrans.strokes import LUMA, edges_of, find_strokes, grow, quad_mask, strongest
 
@@ -14,15 +15,14 @@ GLYPH, MARGIN = 255, 128
 """The values of a patch's stroke mask."""
 FURTHEST_REACH = 0.22
 """In line thicknesses: as far as an outline, a shadow or a sharpening halo shows from its glyph."""
-HALO, HALO_ON_TEXTURE = 2.5, 12
+HALO, HALO_ON_TEXTURE = 2.5, 20
 """Levels, on average round the glyphs, by which a ring must differ from the background to be erased."""
 SYSTEMATIC = 0.3
 """And the share of its own spread by which it must."""
-RINGING = 7
+RINGING = 10
 """Pixels. On a plain background the codec's ringing is erased with the strokes."""
-PLAIN = 7
-"""Levels. On a plain background nearly every pixel is this close to a smooth surface."""
-PLAIN_SHARE = 0.72
+ROUGH = 1.6
+"""Levels. On a page with more grain than this, ringing is lost in it, and a wide fill would show as a smooth patch."""
 SAME_BACKGROUND = 4.0
 """Levels, RMS, between two frames that show one background."""
 
@@ -39,69 +39,30 @@ def erase(request: EraseRequest) -> EraseResponse:
     clear = ~grow(foreign, 2)
     far = (distance > furthest) & clear
     around = (distance > furthest / 2) & (distance <= furthest + 3) & clear
-    page = _page(crop, around, far)
-    off = strongest(np.abs(crop - page)) > PLAIN
-    plain = bool(around.any() and off[around].mean() < 1 - PLAIN_SHARE)
-    if plain:
-        other = _structures(off & (distance > furthest), off & (distance > 2))
-        reach = _reach(crop - page, distance, ~kept & ~other, furthest, HALO)
-        if (faint := off & inside & ~other & ~kept & (distance > 2)).any():
+    page = find_page(crop, around, far)
+    if (
+        request.earlier is not None
+        and not (page and page.flat)
+        and _shows_background(request.earlier, crop, glyphs, far & around)
+    ):
+        # The two frames differ exactly where the text, its effects and its ringing are.
+        shows = grow(strongest(cv2.absdiff(request.earlier, crop)) > 2 * SAME_BACKGROUND, 2)
+        filled, hole = request.earlier, ((distance <= 3) | shows & (distance <= furthest)) & ~kept
+    elif page:
+        other = page.structures(distance > furthest, distance > 2)
+        reach = _reach(crop - page.colours, distance, ~kept & ~other, furthest, max(HALO, 3 * page.roughness))
+        if (faint := page.off & inside & ~other & ~kept & (distance > 2)).any():
             # Hairlines too pale to count as ink still show on a plain page.
             distance = np.minimum(distance, cv2.distanceTransform((~faint).view(np.uint8), cv2.DIST_L2, 3) + 2.1)
-        filled, hole = _on_page(crop, distance, kept, other, off, reach, furthest)
+        core = (distance <= min(reach, 2)) & ~kept
+        margin = max(reach + 1, RINGING if page.flat else min(RINGING, furthest) * (page.roughness < ROUGH))
+        hole = core | ((distance <= margin) & ~kept & ~grow(other, 1) & ~(page.off & (distance > furthest)))
+        filled = page.fill(core, hole | kept, other, furthest)
     else:
         reach = _reach(crop - smooth_fill(crop, far), distance, ~kept, furthest, HALO_ON_TEXTURE) if far.any() else 1.5
-        hole = (distance <= reach) & ~kept
-        beside = (distance > reach + 1) & (distance <= furthest + 3) & clear
-        if request.earlier is not None and _shows_background(request.earlier, crop, hole, beside):
-            filled, hole = request.earlier, (distance <= reach + 2) & ~kept
-        else:
-            filled, hole = inpaint(crop, hole, foreign)
+        filled, hole = inpaint(crop, (distance <= reach) & ~kept, foreign)
     strokes = np.where(glyphs, GLYPH, MARGIN * hole).astype(np.uint8)
-    return EraseResponse(box, np.where(hole[..., None], filled, crop), strokes)
-
-
-def _page(crop: np.ndarray, around: np.ndarray, far: np.ndarray) -> np.ndarray:
-    """The smooth surface that most of the text lies on, carried on under any box or picture beside it."""
-    rows, columns = (axis[:: np.count_nonzero(around) // 2000 + 1] for axis in np.nonzero(around))
-    if len(rows) < 3 or not far.any():
-        return crop.astype(np.float32)
-    places, colours = np.stack([columns, rows, np.ones_like(rows)], axis=1), crop[rows, columns].astype(np.float32)
-    slopes = np.vstack([np.zeros((2, 3)), np.median(colours, axis=0)])
-    for _ in range(2):
-        near = np.abs(colours - places @ slopes).max(axis=1) < 2 * PLAIN
-        slopes = np.linalg.lstsq(places[near], colours[near])[0] if near.sum() > 10 else slopes
-    across, down, level = slopes.astype(np.float32)
-    x, y = (np.arange(side, dtype=np.float32) for side in crop.shape[1::-1])
-    surface = (x[:, None] * across + level) + y[:, None, None] * down
-    on_it = far & (strongest(np.abs(crop - surface)) < 1.5 * PLAIN)
-    return smooth_fill(crop, on_it) if on_it.any() else surface
-
-
-def _on_page(
-    crop: np.ndarray,
-    distance: np.ndarray,
-    kept: np.ndarray,
-    other: np.ndarray,
-    off: np.ndarray,
-    reach: float,
-    furthest: float,
-) -> tuple[np.ndarray, np.ndarray]:
-    """`other` is neither text nor page, such as the side of a box. It must not be painted over, nor bleed in."""
-    core = (distance <= min(reach, 2)) & ~kept
-    hole = core | ((distance <= max(reach + 1, min(RINGING, furthest))) & ~kept & ~grow(other, 1))
-    known = ~hole & ~off & ~kept
-    filled = _bytes(smooth_fill(crop, known)) if known.any() else crop
-    if other.any():
-        size = (2 * round(furthest) + 1,) * 2
-        on_other = cv2.blur(other.astype(np.float32), size) > cv2.blur((~other & ~core).astype(np.float32), size)
-        if (core & on_other).any():
-            filled = np.where((core & on_other)[..., None], _bytes(smooth_fill(crop, other & ~core)), filled)
-    return filled, hole
-
-
-def _bytes(image: np.ndarray) -> np.ndarray:
-    return cv2.convertScaleAbs(np.maximum(image, 0))
+    return EraseResponse(box, cv2.copyTo(filled, hole.view(np.uint8), crop.copy()), strokes)
 
 
 def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -149,9 +110,3 @@ def _shows_background(earlier: np.ndarray, crop: np.ndarray, hole: np.ndarray, a
         return False
     edges = edges_of(earlier)
     return bool(np.percentile(edges[hole], 99.7) <= 1.5 * np.percentile(edges[around], 99.7) + 3)
-
-
-def _structures(seeds: np.ndarray, mask: np.ndarray) -> np.ndarray:
-    """The shapes of `mask` that hold more than a few seeds."""
-    count, labels = cv2.connectedComponents(mask.view(np.uint8))
-    return mask & (np.bincount(labels[seeds & mask], minlength=count) > 20)[labels]

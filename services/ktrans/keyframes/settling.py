@@ -83,6 +83,10 @@ class Settler:
         self._reported_at = until
         return regions
 
+    @property
+    def at_rest(self) -> bool:
+        return not self._pending
+
     def unsettled(self) -> list[Box]:
         return self._grid.boxes(self._dirty)
 

@@ -14,8 +14,10 @@ from ktrans.strokes import edges_of
 
 FAINT_EDGE = 14
 """Levels across three pixels. The palest table band differs from the page by more; codec noise by less."""
-TEXTURE, TEXTURE_SHARE = 3, 0.35
-"""Where this share of the pixels round a block vary by more than so many levels, it stands on a photo or a board."""
+GRAINY = 0.55
+"""Drawn slides are exactly even nearly everywhere. Footage, photos and boards vary at this share of their pixels."""
+SAME_TONE, ONE_TONE = 12, 0.45
+"""Where less than this share of what lies round a block is within so many levels of one colour, it is on a photo."""
 AS_SHARP = 0.9
 """There, only what is straight, or this sharp against the text itself, is in the way."""
 POINTER = 0.045
@@ -54,9 +56,12 @@ class Scenery:
                     _wipe(edges[index], line.points)
         return edges
 
+    def still(self, subject: Subject) -> np.ndarray:
+        return self._stills[subject.stills[0]]
+
     def sharpness(self, subject: Subject) -> float:
         """Of the edges of a block's own glyphs."""
-        crop = self._stills[subject.stills[0]][(subject.block.box & self.picture).slices]
+        crop = self.still(subject)[(subject.block.box & self.picture).slices]
         return float(np.percentile(edges_of(crop), 97)) if crop.size else 255.0
 
     def edges(self, stills: list[int]) -> np.ndarray:
@@ -75,7 +80,12 @@ class Scenery:
         return self._merged[key]
 
 
-def _on_texture(edges: np.ndarray, blocked: np.ndarray, sharpness: float, size: float) -> np.ndarray:
+def _is_photo(pixels: np.ndarray) -> bool:
+    samples = pixels[::4, ::4].reshape(-1, 3)
+    return bool((np.abs(samples - np.median(samples, axis=0)).max(axis=1) < SAME_TONE).mean() < ONE_TONE)
+
+
+def _on_photo(edges: np.ndarray, blocked: np.ndarray, sharpness: float, size: float) -> np.ndarray:
     length = round(4 * size) | 1
     sharp = cv2.threshold(edges, min(250, AS_SHARP * sharpness), 1, cv2.THRESH_BINARY)[1]
     clear = cv2.threshold(edges, 2 * FAINT_EDGE, 1, cv2.THRESH_BINARY)[1] & blocked
@@ -108,10 +118,12 @@ class Room:
     def __init__(self, scenery: Scenery, subject: Subject, plane: Plane, area: Box, size: float) -> None:
         self._area, self._frame = area, plane.level_box(scenery.picture)
         edges = plane.cut(scenery.edges(subject.stills), self._frame, outside=255)
-        near = edges[(area.grown(1.5 * size) & self._frame).within(self._frame).slices]
-        blocked = cv2.threshold(edges, FAINT_EDGE, 1, cv2.THRESH_BINARY)[1]
-        if np.count_nonzero(near > TEXTURE) > TEXTURE_SHARE * max(1, near.size - area.area):
-            blocked = _on_texture(edges, blocked, scenery.sharpness(subject), size)
+        around = area.grown(1.5 * size) & self._frame
+        near = edges[around.within(self._frame).slices]
+        noise = float(np.median(near[near > 0])) if np.count_nonzero(near) > GRAINY * near.size else 0
+        blocked = cv2.threshold(edges, min(max(FAINT_EDGE, 3 * noise), 250), 1, cv2.THRESH_BINARY)[1]
+        if noise and _is_photo(plane.cut(scenery.still(subject), around)):
+            blocked = _on_photo(edges, blocked, scenery.sharpness(subject), size)
         blocked[(area & self._frame).within(self._frame).slices] = 0
         self._sums = cv2.integral(blocked)
         self._speck = max(1.0, SPECK * size)

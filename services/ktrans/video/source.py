@@ -90,7 +90,7 @@ class Video:
         self._describe(first)
 
     def _index(self, container: av.container.InputContainer, stream: av.VideoStream) -> av.VideoFrame:
-        stamps, entries, packets, last_duration = set(), [], 0, 0
+        stamps, entries, packets, last_duration = {}, [], 0, 0
         first: av.VideoFrame | None = None
         reached = 0.0
         for packet in container.demux():
@@ -108,7 +108,7 @@ class Video:
             if packet.pts is not None and packet.is_keyframe:
                 entries.append(packet.pts)
             if packet.pts is not None and not packet.is_discard:
-                stamps.add(packet.pts)
+                stamps[packet.pts] = packet.size
                 last_duration = packet.duration or last_duration
         if first is None or first.pts is None:
             raise InputError("the video has no frame that can be decoded")
@@ -118,6 +118,7 @@ class Video:
         if container.format.name.startswith(("matroska", "avi")) and reached < declared - SHORT_SECONDS:
             raise InputError(f"the video is cut short: it has {reached:.1f} s of its {declared:.1f} s")
         self.pts = sorted(pts for pts in stamps if pts >= first.pts)
+        self.packet_sizes = [stamps[pts] for pts in self.pts]
         self.last_duration = last_duration or (self.pts[-1] - self.pts[-2] if len(self.pts) > 1 else 1)
         self.times: list[Nanos] = [self.nanos(pts) for pts in self.pts]
         self.span = Span(self.times[0], self.nanos(self.pts[-1] + self.last_duration))
@@ -208,6 +209,11 @@ class Video:
                     yield index, self.planes(frame.reformat(*self.coded_size, self.pixel_format))
         except av.FFmpegError as error:
             raise InputError(f"the video is damaged: {error.strerror}") from error
+
+    def entry_after(self, index: int) -> int:
+        """The next frame at which decoding can start; the number of frames if there is none."""
+        at = bisect_right(self._entries, self.pts[index])
+        return bisect_left(self.pts, self._entries[at]) if at < len(self._entries) else len(self.pts)
 
     def _entry_before(self, index: int) -> int:
         at = bisect_right(self._entries, self.pts[index]) - 1

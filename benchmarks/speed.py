@@ -1,0 +1,195 @@
+"""Times the product beside a plain FFmpeg transcode of the same file: `make bench`. See docs/figures.md."""
+
+import os
+import subprocess
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import cv2
+import typer
+from lectures import marathon
+from lectures.filming import film, write_memory
+from tests.rpc.lecture import submit
+from tests.rpc.processes import KTRANS, SECRET, STAGES, Service, environment, ktrans, settings, start_all
+
+from ktrans.client import Client
+from ktrans.contracts.orchestrator import (
+    GetScriptRequest,
+    JobOptions,
+    RenderJobRequest,
+    TranslateImageRequest,
+    UpdateScriptRequest,
+    UpdateWordingRequest,
+)
+from ktrans.contracts.translation import Origin, Pair, Translation, Wording
+from ktrans.wording.reading import read_wording
+
+FILMS = Path("build/bench")
+RATE, LINES = 30, 5
+OPTIONS = JobOptions("zh", translator="none")
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+Video = Annotated[Path | None, typer.Argument(help="An English lecture, with its memory beside it as a TSV file.")]
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
+
+
+def run(*command: object, **variables: str) -> Run:
+    started = time.perf_counter()
+    process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, env=environment(**variables))
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command[0]} failed")
+    return Run(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def lecture(minutes: int, slides: int, *, presenter: bool = False, rate: int = RATE) -> Path:
+    """Filmed once, and kept."""
+    path = FILMS / f"{minutes}min-{slides}slides-{rate}fps{'-presenter' * presenter}.mp4"
+    if not path.with_suffix(".tsv").is_file():
+        FILMS.mkdir(parents=True, exist_ok=True)
+        pairs = marathon.sentences(slides * LINES)
+        shots = marathon.shots(list(pairs), LINES, minutes * 60 * rate // slides)
+        film(path, marathon.with_presenter(shots) if presenter else shots, rate)
+        write_memory(path.with_suffix(".tsv"), pairs, "en", "zh")
+    return path
+
+
+def transcode(video: Path, output: Path) -> Run:
+    return run(
+        "ffmpeg",
+        "-v",
+        "error",
+        "-y",
+        "-i",
+        video,
+        *["-c:v", "libx264", "-preset", "veryfast", "-crf", "20", "-c:a", "copy"],
+        output,
+    )
+
+
+def translate(video: Path, output: Path, **variables: str) -> Run:
+    """From the memory beside the video, or else into German with the default model."""
+    memory = video.with_suffix(".tsv")
+    options = ["--to=zh", f"--memory={memory}", "--translator=none"] if memory.is_file() else ["--to=de"]
+    return run(KTRANS, "translate", video, *options, "-o", output, **variables)
+
+
+def compare(video: Path, folder: Path) -> tuple[Run, Run]:
+    plain, ours = transcode(video, folder / "plain.mp4"), translate(video, folder / "ours.mp4")
+    size = (folder / "ours.mp4").stat().st_size / (folder / "plain.mp4").stat().st_size
+    print(f"{video.name}: {ours.seconds / plain.seconds:.2f} × the transcode, and {size:.2f} × its size")
+    print(f"  ktrans {ours}; FFmpeg {plain}", flush=True)
+    return plain, ours
+
+
+@contextmanager
+def server(folder: Path, stages: tuple[str, ...] = ()) -> Iterator[tuple[Client, dict[str, Service]]]:
+    shared = settings(store=folder / "store", secret=SECRET)
+    services = {name: Service(name, folder, shared) for name in stages}
+    addresses = settings(**{name: service.address for name, service in services.items()})
+    orchestrator = Service("orchestrator", folder, shared | addresses)
+    token = ktrans("token", "create", variables=shared).stdout.strip()
+    with ExitStack() as stack:
+        start_all(stack, [*services.values(), orchestrator])
+        yield stack.enter_context(Client(orchestrator.address, token)), services
+
+
+@app.command()
+def slides(video: Video = None) -> None:
+    """A slide lecture through the command, through six services, and rendered again after one correction."""
+    video = video or lecture(10, 15)
+    with TemporaryDirectory() as name:
+        plain, embedded = compare(video, Path(name))
+        with server(Path(name), STAGES) as (client, services):
+            wording = read_wording(video.with_suffix(".tsv"), None, "zh")
+            started = time.perf_counter()
+            job = client.wait(submit(client, video, options=OPTIONS, wording=wording).id)
+            client.download(job.id, Path(name, "served.mp4"))
+            took = time.perf_counter() - started
+            print(f"  six services, from upload to download: {took:.1f} s, {took / embedded.seconds:.2f} × the command")
+            cpu = Counter({name: each.metric("process_cpu_seconds_total") for name, each in services.items()})
+            print("  the stages' shares of their CPU:", *(f"{at} {used / cpu.total():.0%}" for at, used in cpu.items()))
+            again = seconds(lambda: _correct(client, job.id))
+            print(f"  rendered again after one correction: {again:.1f} s, {again / plain.seconds:.2f} × the transcode")
+
+
+def _correct(client: Client, job_id: str) -> None:
+    found = client.api.get_script(GetScriptRequest(job_id))
+    tracks = found.script.tracks
+    at = next(at for at in range(len(tracks) // 2, len(tracks)) if tracks[at].painter)
+    tracks[at] = replace(tracks[at], translation=Translation("改过的译文", Origin.EDITOR))
+    client.api.update_script(UpdateScriptRequest(job_id, found.script, found.revision))
+    client.api.render_job(RenderJobRequest(job_id))
+    client.wait(job_id)
+
+
+@app.command()
+def videos(paths: Annotated[list[Path] | None, typer.Argument()] = None) -> None:
+    """Any videos through the command. By default, the slide lecture with a presenter."""
+    with TemporaryDirectory() as name:
+        for video in paths or [lecture(10, 15, presenter=True)]:
+            compare(video, Path(name))
+
+
+@app.command()
+def image(count: int = 9) -> None:
+    """Unseen 1080p slides through TranslateImage, against rapidocr's defaults reading them."""
+    from rapidocr import RapidOCR
+
+    pairs = marathon.sentences(8 * (count + 1), seed=1)
+    pictures = [marathon.slide(list(pairs)[8 * at : 8 * at + 8]).picture()[..., ::-1] for at in range(count + 1)]
+    reader = RapidOCR(params={"Global.log_level": "error"})
+    theirs = median([seconds(lambda picture=picture: reader(picture)) for picture in pictures][1:])
+    with TemporaryDirectory() as name, server(Path(name)) as (client, _):
+        course = client.course("Benchmark")
+        client.api.update_wording(UpdateWordingRequest(course, "zh", Wording([Pair(*pair) for pair in pairs.items()])))
+        requests = [
+            TranslateImageRequest(course, cv2.imencode(".png", each)[1].tobytes(), OPTIONS) for each in pictures
+        ]
+        ours = median(
+            [seconds(lambda request=request: client.api.translate_image(request)) for request in requests][1:]
+        )
+    print(f"TranslateImage: {ours:.2f} s, {ours / theirs:.2f} × rapidocr's {theirs:.2f} s")
+
+
+@app.command()
+def length(rate: int = RATE) -> None:
+    """100 minutes with 600 slides, against 10 minutes with 60."""
+    with TemporaryDirectory() as name:
+        short, long = (
+            translate(lecture(minutes, 6 * minutes, rate=rate), Path(name, "out.mp4")) for minutes in (10, 100)
+        )
+    print(f"10 minutes: {short}\n100 minutes: {long}")
+    print(f"  {long.seconds / short.seconds:.1f} × the time, {long.megabytes / short.megabytes:.2f} × the memory")
+
+
+@app.command()
+def start() -> None:
+    """`ktrans --help`."""
+    print(f"ktrans --help: {median(run(KTRANS, '--help').seconds for _ in range(9)):.2f} s")
+
+
+if __name__ == "__main__":
+    app()
