@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 
 def typeset(text, em=48, face="DejaVuSans-Bold", colour=(0, 0, 0), **options):
@@ -16,11 +16,9 @@ def typeset(text, em=48, face="DejaVuSans-Bold", colour=(0, 0, 0), **options):
     return np.array(image)
 
 
-def crop(rgba, background=(255, 255, 255), shadow=0):
+def crop(rgba, background=(255, 255, 255)):
     ink = Image.fromarray(rgba)
     slide = Image.new("RGBA", ink.size, background)
-    if shadow:
-        slide.paste((110, 110, 110), (shadow, shadow), ink.getchannel("A").filter(ImageFilter.GaussianBlur(1)))
     return np.array(Image.alpha_composite(slide, ink).convert("RGB"))
 
 

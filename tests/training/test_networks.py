@@ -31,3 +31,12 @@ def test_attention_judges_a_character_by_those_before_it_and_not_after(head):
     image = torch.rand(1, 3, 64, 256, dtype=torch.float64)
     first, second = (getattr(discriminator(image, torch.tensor([[0, 4, c, 6]])), head) for c in (5, 9))
     assert (first == second).all(1).tolist() == [[True, True, False, False]]
+
+
+@pytest.mark.parametrize(("wanted", "pulled"), [(1.0, True), (-1.0, False)])
+def test_a_blank_layer_can_be_brought_back_but_not_pushed_further_out(wanted, pulled):
+    generator = Generator((8,) * 5, (8,) * 5)
+    torch.nn.init.constant_(generator.rc.bias, -20)
+    layers, _ = generator(torch.rand(2, 5, 64, 256), torch.zeros(2, 3, 64, 64))
+    (layers - wanted).abs().mean().backward()
+    assert layers.max() == 0 and (generator.rc.bias.grad != 0).tolist() == [pulled] * 3

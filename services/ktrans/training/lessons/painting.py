@@ -23,6 +23,8 @@ WINDOW_PIXELS = 64  # Between the discriminator's steps, this much of the target
 TRAIT_COUNT = 9
 PAIRED_WEIGHT = 20.0  # Ink covers a fifth of the frame, so its mean errors are small beside the cross-entropies.
 PARTS_WEIGHT = 3.0
+NORM_LEARNING_SHARE = 0.75
+COLOURS_WEIGHT = 8.0
 TARGET_PICTURES = ("content", "background", "target", "rgba", "parts")
 
 
@@ -59,6 +61,8 @@ class Repainting(Lesson):
             "rgba": channels_first(pair.ink.rgba),
             "parts": channels_first(pair.ink.parts),
             "traits": _traits(finish),
+            "colours": np.stack([finish.top, finish.bottom, finish.outline_colour, finish.shadow_colour]),
+            "shown": np.array([1, 1, finish.effects["outline"], finish.effects["shadow"]], np.float32)[:, None],
         }
         if draw // self.batch_size % self._recipe.judging_period == 0:
             return sample | self._labels(pair)
@@ -66,6 +70,7 @@ class Repainting(Lesson):
         return sample | {name: sample[name][..., left : left + WINDOW_PIXELS] for name in TARGET_PICTURES}
 
     def learn(self, batch: Batch) -> Losses:
+        self._settle_norms()
         with mixed_precision(batch["style"]):
             painting = self.network.paint(batch["style"], batch["content"])
         rgba, parts = _compose(painting)
@@ -85,6 +90,12 @@ class Repainting(Lesson):
         typeset = batch["content"][:, :1].expand(-1, 3, -1, -1)
         return [batch["style"][:, :3], painting.look.parts.softmax(1)[:, :3], typeset, output, batch["target"]]
 
+    def _settle_norms(self) -> None:
+        """Eight crops of unlike colours give batch norm noisy statistics, which hide faint effects; so it stops."""
+        for module in self.network.modules():
+            if isinstance(module, nn.BatchNorm2d):
+                module.train(int(module.num_batches_tracked or 0) < NORM_LEARNING_SHARE * self._recipe.steps)
+
     def _labels(self, pair: Pair) -> dict[str, np.ndarray]:
         characters = [FIRST_CHARACTER + self._corpus.alphabet.index(c) for c in pair.text[:LONGEST_TEXT]]
         rows = {
@@ -103,8 +114,9 @@ class Repainting(Lesson):
             "paired": PAIRED_WEIGHT * functional.l1_loss(output, batch["target"]),
             "ink": PAIRED_WEIGHT / 2 * functional.l1_loss(rgba, batch["rgba"]),
             "layers": PAIRED_WEIGHT / 2 * functional.l1_loss(parts, batch["parts"]),
+            "colours": COLOURS_WEIGHT * ((painting.colours.float() - batch["colours"]).abs() * batch["shown"]).mean(),
             "source parts": PARTS_WEIGHT * functional.cross_entropy(painting.look.parts.float(), shares),
-            "traits": functional.smooth_l1_loss(traits, batch["traits"], beta=0.2) * TRAIT_COUNT / 2,
+            "traits": functional.smooth_l1_loss(traits, batch["traits"], beta=0.2) * TRAIT_COUNT,
         }
 
     def _judge(self, output: Tensor, batch: Batch) -> Losses:

@@ -95,6 +95,13 @@ class Generator(nn.Module):
         return Painting(self._clamp(glyphs + blended + self.rc(features) / 10), look.colours, look)
 
     def _clamp(self, layers: Tensor) -> Tensor:
-        """While training, gradients pass the clamp, or a layer that once went blank would stay so."""
+        """A gradient passes the clamp only if it leads back into range.
+
+        With none, a layer that once went blank would stay so. With all, a value that the clamp hides grows for ever.
+        """
         clamped = layers.clamp(0, 1)
-        return layers + (clamped - layers).detach() if self.training else clamped
+        if not layers.requires_grad:
+            return clamped
+        excess = (layers - clamped).detach()
+        layers.register_hook(lambda gradient: gradient * (gradient * excess >= 0))
+        return layers - excess

@@ -71,7 +71,7 @@ class StyleEncoder(nn.Module):
         """Thin, blurred or grainy strokes never show their full colour; the style vector says how to unmix them."""
         gradient, unmixing, offsets = (self.corrections(vector) / 4).split([1, LAYERS * LAYERS, 3 * LAYERS], 1)
         colours = pooled + unmixing.unflatten(1, (LAYERS, -1)) @ contrasts + offsets.unflatten(1, (LAYERS, -1)) / 4
-        half_slope = (slope * torch.sigmoid(8 * gradient) * 0.6)[:, None]
+        half_slope = (slope * (0.3 + gradient))[:, None]
         return torch.cat([colours[:, :1] - half_slope, colours[:, :1] + half_slope, colours[:, 1:]], 1)
 
 

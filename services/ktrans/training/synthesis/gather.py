@@ -122,7 +122,9 @@ def _store(face: Face, folder: Path, alphabet: str, small: bool) -> Face:
     name = f"{source.stem}-{face.index}-{face.language}.otf"
     if not (folder / name).exists():
         font = TTFont(source, fontNumber=face.index)
-        cutter = subset.Subsetter(subset.Options(layout_features=[], notdef_outline=True))
+        options = subset.Options(layout_features=["kern"], notdef_outline=True)
+        options.drop_tables += ["gasp"]  # FreeType does not need it, and some fonts have one that cannot be parsed.
+        cutter = subset.Subsetter(options)
         cutter.populate(text=alphabet if face.language == "zh" else ASCII)
         cutter.subset(font)
         font.save(folder / name)

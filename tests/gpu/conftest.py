@@ -1,0 +1,3 @@
+from tests.training.conftest import corpus, ktrans
+
+__all__ = ["corpus", "ktrans"]
