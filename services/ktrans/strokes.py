@@ -87,6 +87,12 @@ def grow(mask: np.ndarray, radius: float) -> np.ndarray:
     return cv2.dilate(mask.view(np.uint8), cv2.getStructuringElement(shape, (size, size))).view(bool)
 
 
+def percentile(values: np.ndarray, share: float) -> float:
+    """The nearest rank. `np.percentile` takes ten times as long on the small arrays of one word."""
+    rank = round((values.size - 1) * share / 100)
+    return float(np.partition(values, rank, axis=None)[rank])
+
+
 def strongest(image: np.ndarray) -> np.ndarray:
     """The largest channel of each pixel."""
     first, second, third = cv2.split(image)
@@ -108,7 +114,7 @@ def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Stroke
         return Strokes(box, band.astype(np.float32), band, band, band, np.zeros(crop.shape, np.float32))
     contrast, difference = _contrast(crop, inside, band, line.thickness)
     coverage = _coverage(contrast, band, line)
-    if not inside.all() and np.percentile(contrast[~inside], 60) > TEXTURE:
+    if not inside.all() and percentile(contrast[~inside], 60) > TEXTURE:
         coverage *= _in_ink_colours(crop, contrast, band)
     ink = coverage > INK
     rules, underline = _straight_runs(ink, inside, band, line)
@@ -153,13 +159,13 @@ def _is_outline(grey: np.ndarray, band: np.ndarray, rim: np.ndarray) -> bool:
     """Is the dark ink only the edge or shadow of glyphs that are lighter than the background?"""
     if not rim.any():
         return False
-    ground, (darkest, lightest) = np.percentile(grey[rim], 75), np.percentile(grey[band], (3, 90))
+    ground, (darkest, lightest) = percentile(grey[rim], 75), (percentile(grey[band], share) for share in (3, 90))
     return lightest - ground > max(30, 0.25 * (ground - darkest))
 
 
 def _in_ink_colours(crop: np.ndarray, contrast: np.ndarray, band: np.ndarray) -> np.ndarray:
     """A photo has highlights as thin as strokes. Glyphs are what lies round pixels of the line's main colours."""
-    strong = crop[band & (contrast > 0.65 * np.percentile(contrast[band], 98))]
+    strong = crop[band & (contrast > 0.65 * percentile(contrast[band], 98))]
     sample = strong[:: len(strong) // 200 + 1].astype(np.int16)
     alike = np.abs(sample[:, None] - sample).max(axis=2, initial=0) < SAME_INK
     seeds, left = np.zeros(band.shape, np.uint8), np.ones(len(sample), bool)
@@ -172,7 +178,7 @@ def _in_ink_colours(crop: np.ndarray, contrast: np.ndarray, band: np.ndarray) ->
 
 def _coverage(contrast: np.ndarray, band: np.ndarray, line: Line) -> np.ndarray:
     """Contrast against the strongest nearby, so that a pale word counts as fully as a dark one."""
-    peak = max(8.0, float(np.percentile(contrast[band], 98)))
+    peak = max(8.0, percentile(contrast[band], 98))
     reach = 2 * round(0.6 * line.thickness) + 1
     nearby = cv2.dilate(contrast * band, np.ones((reach, reach), np.uint8)).astype(np.float32)
     return np.minimum(contrast / np.clip(nearby, FAINTEST_WORD * peak, peak), 1)
@@ -225,6 +231,8 @@ def _meets_end(side: Box, run: Box) -> bool:
 def _other_pens(outer: np.ndarray, inner: np.ndarray, difference: np.ndarray, thickness: float) -> np.ndarray:
     """Ink above or below the line's middle, in a hue that the glyphs nearby do not have."""
     marks = np.zeros_like(outer)
+    if not outer.any() or _is_one_hue(difference[outer | inner][::3]):
+        return marks
     reach = 2 * round(0.6 * thickness) + 1
     local = cv2.blur(cv2.copyTo(difference, inner.view(np.uint8)), (reach, reach))[outer]
     own = cv2.blur(cv2.copyTo(difference, outer.view(np.uint8)), (3, 3))[outer]
@@ -233,6 +241,12 @@ def _other_pens(outer: np.ndarray, inner: np.ndarray, difference: np.ndarray, th
     # Chroma subsampling tints the tips of thin glyphs; a mark is longer than those.
     _, labels, stats, _ = cv2.connectedComponentsWithStats(marks.view(np.uint8))
     return marks & (stats[:, 2:4].max(axis=1) > 0.6 * thickness)[labels]
+
+
+def _is_one_hue(colours: np.ndarray) -> bool:
+    mean = colours.mean(axis=0)
+    along = colours @ mean / (np.linalg.norm(mean) + 1e-6)
+    return bool((along**2 < (1 - OTHER_HUE**2) * np.einsum("ij,ij->i", colours, colours)).mean() < 0.01)
 
 
 def _own_shapes(ink: np.ndarray, inside: np.ndarray, band: np.ndarray) -> np.ndarray:

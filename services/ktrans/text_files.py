@@ -1,4 +1,4 @@
-"""Reading the small files that people edit: memories, glossaries and subtitles."""
+"""Reading the files that people edit: memories, glossaries, subtitles and scripts."""
 
 from pathlib import Path
 
@@ -12,20 +12,20 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 """What Excel and WPS save on Chinese and Western systems. Each further one is another way to misread a short file."""
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
     return data
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     # Slide text is full of signs, which the default threshold takes for a wrong encoding.
-    text = from_bytes(read_bytes(path), cp_isolation=ENCODINGS, threshold=1.0).best()
+    text = from_bytes(read_bytes(path, limit), cp_isolation=ENCODINGS, threshold=1.0).best()
     if text is None:
         raise InputError(f"{path} is not text in a known encoding; save it as UTF-8")
     return str(text)

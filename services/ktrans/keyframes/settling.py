@@ -125,6 +125,7 @@ class Settler:
             on_text = all(_edges(picture[around]).any() for picture in (luma, self._reported))
             if small and trail[cells.slices].any() and not on_text:
                 fresh[cells.slices] = False
+                self._reported[box.slices] = luma[box.slices]
         return fresh
 
     def _in_motion(

@@ -11,6 +11,8 @@ from ktrans.video.source import SEEK_FRAMES, Video
 
 PROOF_FRAMES = 24
 """Still frames in a row from which the sizes are learned. Encoders' patterns of frame types repeat within this."""
+LAST_FRAMES = 3
+"""The pattern breaks at the end of a group, so these need only be no larger."""
 IDLE_BYTES, IDLE_PIXELS_PER_BYTE = 32, 5000
 """The most that an idle packet takes, 450 bytes at 1080p. A padded stream has few sizes too, but large ones."""
 
@@ -34,5 +36,7 @@ class Skipper:
         if self._still >= PROOF_FRAMES:
             sizes, end = self._video.packet_sizes, min(self._video.entry_after(index), self._frames.stop)
             idle = {size for size in sizes[index + 1 - PROOF_FRAMES : index + 1] if size <= self._largest}
-            if end - index > SEEK_FRAMES and all(sizes[at] in idle for at in range(index + 1, end)):
+            if end - index <= SEEK_FRAMES or not idle or max(sizes[end - LAST_FRAMES : end]) > max(idle):
+                return
+            if all(sizes[at] in idle for at in range(index + 1, end - LAST_FRAMES)):
                 self.following = end

@@ -13,6 +13,7 @@ from ktrans.files import replacing
 from ktrans.geometry import Box
 from ktrans.limits import MAX_SCRIPT_BYTES
 from ktrans.plane import Plane
+from ktrans.text_files import read_text
 
 MAX_EM = 4096
 MAX_TEXT = 10_000
@@ -26,12 +27,9 @@ def save_script(script: Script, path: Path) -> None:
 
 
 def load_script(path: Path) -> Script:
+    text = read_text(path, MAX_SCRIPT_BYTES)
     try:
-        if path.stat().st_size > MAX_SCRIPT_BYTES:
-            raise InputError(f"it is past the limit of {MAX_SCRIPT_BYTES:,} bytes")
-        return parse_script(json.loads(path.read_bytes()))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
+        return parse_script(json.loads(text))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON: {error}") from error
     except InputError as error:

@@ -26,11 +26,12 @@ WEIGHABLE = 16
 
 @dataclass(frozen=True)
 class _Word:
+    text: str
     range: TextRange
     length: int
     colour: np.ndarray
     thickness: float
-    """Against the same word in the regular weight of the block's face."""
+    """Of its strokes, in pixels."""
     underlined: bool
 
 
@@ -62,13 +63,13 @@ def _words(block: Block, specimen: Specimen, match: Match) -> list[_Word]:
         columns = specimen.columns(*found.span())
         if any(f.start <= start < f.end for f in block.formulas) or not specimen.glyphs[:, columns].any():
             continue
-        plain = stroke_width(set_line(replace(match.type, weight=400), found[0], match.size, match.softness))
         words.append(
             _Word(
+                found[0],
                 TextRange(start, end),
                 columns.stop - columns.start,
                 specimen.colour(columns, match.peak_coverage),
-                stroke_width(specimen.contrast[:, columns]) / plain,
+                stroke_width(specimen.contrast[:, columns]),
                 bool(specimen.underline[:, columns].any(axis=0).mean() > 0.55),
             )
         )
@@ -91,11 +92,16 @@ def _colours(words: list[_Word]) -> list[Colour]:
 
 def _weights(words: list[_Word], match: Match) -> list[int]:
     """If the words fall into a thin and a thick group, those are regular and bold."""
-    thickness = np.log([word.thickness for word in words])
+    thickness = np.log([max(word.thickness, 0.1) for word in words])
     lengths = np.array([word.length for word in words], float)
     even = [match.type.weight] * len(words)
-    if match.size < WEIGHABLE or len(words) < 2:
+    if match.size < WEIGHABLE or np.ptp(thickness) < np.log(OTHER_WEIGHT):
         return even
+    # Some words simply have thicker strokes, so each is held against itself in the regular weight.
+    regular = replace(match.type, weight=400)
+    thickness -= np.log(
+        [stroke_width(set_line(regular, word.text, match.size, match.softness)) + 1e-3 for word in words]
+    )
 
     def spread(cut: float) -> float:
         sides = (thickness <= cut, thickness > cut)

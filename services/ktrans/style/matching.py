@@ -9,6 +9,7 @@ import regex
 from ktrans.contracts.style import FaceKind
 from ktrans.contracts.text import TextRange
 from ktrans.geometry import Box
+from ktrans.strokes import percentile
 from ktrans.style.face_reader import FaceReading
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import ABOVE, BELOW, SLANT, Type
@@ -162,4 +163,4 @@ def _sharpness(coverage: np.ndarray) -> float:
     """The steepness of the edges, against the height of the strokes."""
     slopes = gradient(np.minimum(coverage / peak(coverage), 1))
     edges = slopes[slopes > 0.3 * slopes.max()]
-    return float(np.percentile(edges, 80)) if edges.size else 0.0
+    return percentile(edges, 80) if edges.size else 0.0

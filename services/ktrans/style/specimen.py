@@ -10,7 +10,7 @@ from ktrans.contracts.text import Line
 from ktrans.fill import smooth_fill
 from ktrans.geometry import Box, Point
 from ktrans.plane import Plane
-from ktrans.strokes import LUMA, find_strokes, grow
+from ktrans.strokes import LUMA, find_strokes, grow, percentile
 
 FRINGE, FRINGE_SHARE = 2, 0.06
 """Pixels, or line thicknesses, round a glyph that its soft edge and its subsampled colour reach."""
@@ -86,9 +86,7 @@ class Specimen:
         if np.count_nonzero(solid := depth > SOLID / 2) > 0.15 * np.count_nonzero(glyphs):
             return np.median(self.pixels[:, columns][solid], axis=0)
         if self._is_edged:
-            return np.median(
-                self.pixels[:, columns][glyphs & (contrast >= np.percentile(contrast[glyphs], 65))], axis=0
-            )
+            return np.median(self.pixels[:, columns][glyphs & (contrast >= percentile(contrast[glyphs], 65))], axis=0)
         # Blur and subsampling spread colour but keep its sum, so the sums give the hue and the peak gives the strength.
         ground = np.tensordot(contrast, self.background[:, columns], 2) / contrast.sum()
         direction = self.difference[:, columns].sum(axis=(0, 1)) / contrast.sum()
@@ -98,7 +96,7 @@ class Specimen:
 def peak(coverage: np.ndarray) -> float:
     """The level of the middles of the strokes."""
     inked = coverage[coverage > 0.35 * coverage.max()]
-    return float(np.percentile(inked, 85)) if inked.size else 1.0
+    return percentile(inked, 85) if inked.size else 1.0
 
 
 def middle(coverage: np.ndarray) -> float:

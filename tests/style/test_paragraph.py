@@ -1,0 +1,42 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lectures.slides import FONTS
+
+from ktrans.contracts.style import Colour, FaceKind, Pen, Style
+from ktrans.contracts.translation import Translation
+from ktrans.geometry import Box
+from ktrans.style.fonts import Fonts
+from ktrans.style.glyphs import Type
+from ktrans.style.matching import set_line
+from ktrans.style.paragraph import Paragraph
+
+STYLE = Style(FaceKind.SANS, 30, Pen(Colour(0, 0, 0)), Box(0, 0, 100, 30), 24, 1.2)
+PIECES = ["gradient ", "a ", "学习", "率", "，", "。", "（注）", "12 km ", "usr/local/bin "]
+
+
+def lines_of(text, width):
+    paragraph = Paragraph(FONTS, STYLE, Translation(text), [], "zh", upright=False)
+    lines = paragraph.wrap(width) or []
+    return paragraph, lines, ["".join(run.text for at in line for run in paragraph.words[at]) for line in lines]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.sampled_from(PIECES), max_size=12), st.floats(14, 30))
+def test_wrapping_loses_nothing_fits_and_starts_no_line_with_a_closing_mark(pieces, width):
+    text = "从" + "".join(pieces).strip()
+    paragraph, lines, texts = lines_of(text, width)
+    assert "".join(texts) == text or not lines
+    assert all(paragraph.width_of(line) <= width + 1e-6 for line in lines)
+    assert not any(each[0] in "，。）" or each[-1] == "（" for each in texts)
+
+
+def test_a_number_stays_with_its_unit_and_a_path_stays_whole():
+    assert lines_of("walk for 12 km to usr/local/bin", 5.9)[2] == ["walk for ", "12 km to ", "usr/local/bin"]
+
+
+def test_with_no_system_font_the_packaged_one_draws_both_scripts_and_bold(tmp_path):
+    fonts = Fonts(tmp_path, folders=())
+    regular, bold = (
+        set_line(Type(fonts, FaceKind.SERIF, weight=weight), "学习 Größe", 40).sum() for weight in (400, 700)
+    )
+    assert regular > 1000 and 1.3 < bold / regular < 2
