@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test lint protos
+.PHONY: setup demo test test-wheel lint protos
 
 setup: .venv/installed
 
@@ -15,6 +15,9 @@ demo: setup
 
 test: setup
 	$(BIN)/pytest
+
+test-wheel: setup
+	$(BIN)/pytest tests/wheel
 
 lint: setup
 	$(BIN)/ruff check

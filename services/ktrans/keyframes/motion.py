@@ -44,11 +44,12 @@ class Grid:
 
     def sums(self, plane: np.ndarray) -> np.ndarray:
         """The sum over each cell of an 8-bit plane that starts on a cell's corner."""
-        rows = np.minimum(np.arange(0, plane.shape[0] + self.cell, self.cell), plane.shape[0])
-        columns = np.minimum(np.arange(0, plane.shape[1] + self.cell, self.cell), plane.shape[1])
-        # The 32-bit integral of a large frame wraps round, but its differences do not.
-        corners = cv2.integral(plane)[np.ix_(rows, columns)]
-        return np.diff(np.diff(corners, axis=0), axis=1)
+        height, width = plane.shape
+        whole = height // self.cell * self.cell
+        bands = np.add.reduce(plane[:whole].reshape(-1, self.cell, width), axis=1, dtype=np.uint16)
+        if whole < height:
+            bands = np.vstack([bands, plane[whole:].sum(axis=0, dtype=np.uint16)])
+        return np.add.reduceat(bands, np.arange(0, width, self.cell), axis=1, dtype=np.int32)
 
     def counts(self, plane: np.ndarray, threshold: float) -> np.ndarray:
         return self.sums(cv2.threshold(plane, threshold, 1, cv2.THRESH_BINARY)[1])
@@ -86,6 +87,8 @@ class MotionDetector:
         """The mean difference, in levels, between two frames of a still picture."""
         self._held = first
         self._anchor = first[0].copy()
+        # Mapping fresh memory for every frame would cost more than comparing it.
+        self._scratch = [np.empty(plane.shape, np.uint8) for plane in first]
         self._tints = self._cell_tints(first)
 
     @property
@@ -95,10 +98,10 @@ class MotionDetector:
 
     def changed_cells(self, planes: Planes) -> np.ndarray | None:
         """Takes 8-bit planes. Gives None if the frame last reported can stand in for this one."""
-        if all(_same(plane, held) for plane, held in zip(planes, self._held, strict=True)):
+        if all(map(_same, planes, self._held, self._scratch)):
             return None
         self._held = planes
-        difference = cv2.absdiff(planes[0], self._anchor)
+        difference = cv2.absdiff(planes[0], self._anchor, self._scratch[0])
         means = self.grid.sums(difference) / self.grid.cell**2
         threshold = max(CELL_MEAN, NOISE_MARGIN * self.noise)
         # A fade or a cut must not pass for grain, so each frame can raise the estimate only a little.
@@ -107,7 +110,10 @@ class MotionDetector:
         tints = self._cell_tints(planes)
         changed = (
             (means > threshold)
-            | (self.grid.counts(difference, self.sharp) > SHARP_PIXELS)
+            | (
+                self.grid.sums(cv2.threshold(difference, self.sharp, 1, cv2.THRESH_BINARY, difference)[1])
+                > SHARP_PIXELS
+            )
             | (np.abs(tints - self._tints).max(axis=0) > 2 * threshold)
         )
         self.grid.copy(planes[0], self._anchor, changed)
@@ -127,13 +133,14 @@ class MotionDetector:
         return tints
 
 
-def _same(plane: np.ndarray, held: np.ndarray) -> bool:
-    peak = cv2.norm(plane, held, cv2.NORM_INF)
-    if peak * peak <= HOLD_MSE:
+def _same(plane: np.ndarray, held: np.ndarray, scratch: np.ndarray) -> bool:
+    difference = cv2.absdiff(plane, held, scratch)
+    peak = difference.max()
+    if int(peak) ** 2 <= HOLD_MSE:
         return True
-    if peak > SPECKLE_PEAK or cv2.norm(plane, held, cv2.NORM_L2SQR) > HOLD_MSE * plane.size:
+    if peak > SPECKLE_PEAK or cv2.norm(difference, cv2.NORM_L2SQR) > HOLD_MSE * plane.size:
         return False
     if peak <= HOLD_PEAK:
         return True
-    speckles = cv2.threshold(cv2.absdiff(plane, held), HOLD_PEAK, 1, cv2.THRESH_BINARY)[1]
+    speckles = cv2.threshold(difference, HOLD_PEAK, 1, cv2.THRESH_BINARY, scratch)[1]
     return cv2.countNonZero(speckles) <= SPECKLE_SHARE * plane.size

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ktrans.errors import InputError, ModelError, OutputError, UsageError
-from ktrans.training.recipe import DEFAULT_STEPS, SCALES, Ablation, Network, Preset, Recipe
+from ktrans.training.choices import Ablation, Network, Preset
 
 CorpusOption = Annotated[Path, Option("--corpus", help="The fonts, words and photographs that `make corpus` gathers.")]
 CORPUS = Path("runs/corpus")
@@ -42,6 +42,8 @@ def train(
 
     if ablation and network is not Network.GENERATOR:
         raise UsageError("--ablation applies only to the generator")
+    from ktrans.training.recipe import DEFAULT_STEPS, SCALES, Recipe
+
     steps = steps or DEFAULT_STEPS.get(network, SCALES[preset].steps)
     recipe = Recipe(network=network, steps=steps, preset=preset, neutral=neutral, ablation=ablation, seed=seed)
     run, device, material = run or Path("runs", network), loop.pick_device(Settings().device), Corpus(corpus)

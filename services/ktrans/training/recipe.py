@@ -1,30 +1,10 @@
 """What a training run does. It is saved in the run's checkpoint, so that the run can be resumed and rebuilt."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
 
-
-class Network(StrEnum):
-    GENERATOR = "generator"
-    FACE_READER = "face_reader"
-    ERASER = "eraser"
-    SRNET = "srnet"
-
-
-class Preset(StrEnum):
-    COMPACT = "compact"
-    PAPER = "paper"
-
-
-class Ablation(StrEnum):
-    """The rows of the paper's Table 5."""
-
-    NO_ATTENTION = "no-attention"
-    NO_COLOUR = "no-colour"
-    NO_STYLE = "no-style"
-    NO_TEXT = "no-text"
+from ktrans.training.choices import Ablation, Network, Preset
 
 
 @dataclass(frozen=True)
