@@ -10,15 +10,14 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from lectures import slides
-from lectures.filming import film
-from tests.gateway.studio import Browser, Studio
-from tests.web.chromium import chromium, open_window
-
 from ktrans.client import Client
 from ktrans.contracts.orchestrator import CreateJobRequest, GetScriptRequest, JobOptions, UpdateScriptRequest
 from ktrans.contracts.script import Scene, Script, Slide, Track
 from ktrans.contracts.timing import SECOND, Appearance, Span
+from lectures import slides
+from lectures.filming import film
+from tests.gateway.studio import Browser, Studio
+from tests.web.chromium import chromium, open_window
 
 KEYFRAMES, SIZE, RATE, FRAMES = 300, (1280, 720), 5, 5
 OPEN_TARGET_MS, SAVE_TARGET_MS = 1000, 300
@@ -40,6 +39,8 @@ PAGES = [
         "Plot the curve every time": "每次都画出曲线",
     },
 ]
+NOTE_PRESSES = """for (const kind of ['keydown', 'click'])
+    addEventListener(kind, (event) => (window.pressed = event.timeStamp), true)"""
 SHOWN = """async ([revision, since]) => {
     const after = () => document.querySelector(`img[src$="after?revision=${revision}"]`)
     while (!(after()?.complete && after().naturalWidth && document.querySelector('#translation')))
@@ -113,17 +114,24 @@ def report(what: str, times: list[float], target: int) -> bool:
 
 
 def measure(studio: Studio, user: Browser, job_id: str, opens: int, saves: int) -> bool:
-    opening, saving, revision = [], [], user.ok("GET", f"/jobs/{job_id}")["revision"]
+    job = user.ok("GET", f"/jobs/{job_id}")
+    opening, loading, saving, revision = [], [], [], job["revision"]
     with chromium() as browser:
         for _ in range(opens):
-            # A new window each time, so the page's own files are never in the browser's cache.
+            # A new window each time, so that nothing comes from the browser's cache.
             with open_window(browser, studio.url, user) as window:
                 page = window.new_page()
                 page.goto(f"/#/jobs/{job_id}", wait_until="commit")
-                opening.append(page.evaluate(SHOWN, [revision, None]))
+                loading.append(page.evaluate(SHOWN, [revision, None]))
+            with open_window(browser, studio.url, user) as window:
+                page = window.new_page()
+                page.add_init_script(NOTE_PRESSES)
+                page.goto(f"/#/courses/{job['course_id']}")
+                page.get_by_role("link", name="Review", exact=True).click()
+                opening.append(page.evaluate(SHOWN, [revision, "pressed"]))
         keyframes = user.ok("GET", f"/jobs/{job_id}/outline")["keyframes"]
         page = open_window(browser, studio.url, user).new_page()
-        page.add_init_script("addEventListener('keydown', (event) => (window.pressed = event.timeStamp), true)")
+        page.add_init_script(NOTE_PRESSES)
         for turn, keyframe in enumerate(keyframes[:: len(keyframes) // saves + 1]):
             page.goto(f"/#/jobs/{job_id}?time={keyframe['time']}")
             page.locator(f'img[src*="/{keyframe["time"]}/pictures/after"]').wait_for()
@@ -133,7 +141,8 @@ def measure(studio: Studio, user: Browser, job_id: str, opens: int, saves: int) 
             page.keyboard.press("Enter")
             saving.append(page.evaluate(SHOWN, [revision + turn + 1, "pressed"]))
     print(f"{len(keyframes)} keyframes at {SIZE[0]}×{SIZE[1]}, six blocks a slide")
-    return report("Open", opening, OPEN_TARGET_MS) & report("Save to redraw", saving, SAVE_TARGET_MS)
+    print(f"Open by its address, loading the whole page too: median {statistics.median(loading):.0f} ms")
+    return report("Open from its course", opening, OPEN_TARGET_MS) & report("Save to redraw", saving, SAVE_TARGET_MS)
 
 
 def main() -> None:

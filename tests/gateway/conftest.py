@@ -1,4 +1,5 @@
 import pytest
+
 from tests.gateway.studio import Browser, Studio, film_lecture
 
 

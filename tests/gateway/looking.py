@@ -4,12 +4,12 @@ import io
 from functools import cache
 
 import numpy as np
-from lectures.filming import frames
 from PIL import Image
 
 from ktrans.contracts.ocr import ReadRequest
 from ktrans.ocr.service import OcrService
 from ktrans.settings import Settings
+from lectures.filming import frames
 
 
 @cache

@@ -5,6 +5,7 @@ import secrets
 from pathlib import Path
 
 import httpx
+
 from lectures.filming import film
 from lectures.slides import BLUE, Slide, Text
 from tests.rpc.processes import KTRANS, Process, Service, free_port, http_get, settings, until
@@ -52,6 +53,11 @@ class Studio(Process):
         except BaseException:
             self.kill()
             raise
+
+    def __exit__(self, failed, *_):
+        self.kill()
+        if failed:
+            print(self.tail())
 
     @property
     def code(self):

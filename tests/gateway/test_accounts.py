@@ -1,6 +1,7 @@
 import sqlite3
 
 import httpx
+
 from tests.gateway.studio import PASSWORD, Browser, Studio
 from tests.rpc.processes import ktrans
 

@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 import pytest
+
 from tests.gateway.studio import Browser
 from tests.rpc.processes import KTRANS, Process, free_port, http_get, settings, until
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from tests.gateway.studio import TITLE, Browser
 
 OPEN = {"get_welcome", "register", "log_in"}

@@ -4,9 +4,10 @@ import zipfile
 
 import numpy as np
 import pytest
+from translate.storage import tmx, xliff
+
 from tests.gateway.looking import frames_of, picture_of, texts_in
 from tests.gateway.studio import FOOTER, MEMORY, MISSED, RATE, SIZE, STEP, TITLE, Lecture
-from translate.storage import tmx, xliff
 
 CORRECTION = "选择学习率"
 

@@ -1,4 +1,5 @@
 import pytest
+
 from tests.gateway.conftest import admin, lecture, reviewed, studio, video  # noqa: F401
 from tests.web.chromium import chromium, open_window
 

@@ -6,12 +6,12 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
+
+from ktrans.geometry import Box
 from lectures.filming import film
 from lectures.slides import NAVY, RED, WHITE, Slide, Text, rectangle
 from tests.gateway.studio import PASSWORD, Browser, Studio
 from tests.web.chromium import chromium, open_window
-
-from ktrans.geometry import Box
 
 SIZE = (960, 540)
 GREY = (110, 116, 128)

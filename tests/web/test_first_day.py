@@ -1,7 +1,8 @@
 """From a server with no account to a corrected video, by the page alone."""
 
-from lectures.filming import frames, write_memory
 from playwright.sync_api import expect
+
+from lectures.filming import frames, write_memory
 from tests.gateway.looking import texts_in
 from tests.gateway.studio import MEMORY, PASSWORD, RATE, TITLE, Studio
 

@@ -1,5 +1,6 @@
 import pytest
 from playwright.sync_api import expect
+
 from tests.gateway.studio import FOOTER, MEMORY, MISSED, PASSWORD, SIZE, STEP, TITLE, Browser
 from tests.rpc.processes import until
 
