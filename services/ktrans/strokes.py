@@ -24,6 +24,8 @@ SAME_INK = 36
 """Levels, in each channel, between pixels of one ink."""
 MINOR_INK = 0.1
 """On a photo, a colour with less than this share of a line's strong pixels belongs to the photo."""
+DECISIVE = 0.4
+"""The least difference between the shares of light and of dark that lie in long pieces."""
 INK = 0.4
 """The coverage above which a pixel belongs to a glyph."""
 RULE_LENGTH = 1.3
@@ -137,15 +139,29 @@ def _contrast(
     kernel = np.ones((size, size), np.uint8)
     grey = _telling_plane(crop, band)
     rim = inside & grow(~inside, 0.08 * thickness + 1)
-    # Where there is contrast, most pixels are background: in the quad as a whole, and above all along its rim.
-    lean = cv2.subtract(grey - cv2.erode(grey, kernel), cv2.dilate(grey, kernel) - grey, dtype=cv2.CV_16S)
-    on_light = cv2.mean(lean, inside.view(np.uint8))[0] + cv2.mean(lean, rim.view(np.uint8))[0] > 0
+    on_light = _lies_on_light(grey, inside, band, thickness)
+    if on_light is None:
+        # Where there is contrast, most pixels are background: in the quad as a whole, and above all along its rim.
+        lean = cv2.subtract(grey - cv2.erode(grey, kernel), cv2.dilate(grey, kernel) - grey, dtype=cv2.CV_16S)
+        on_light = cv2.mean(lean, inside.view(np.uint8))[0] + cv2.mean(lean, rim.view(np.uint8))[0] > 0
     fill = cv2.MORPH_CLOSE if on_light and not _is_outline(grey, band, rim) else cv2.MORPH_OPEN
     background = cv2.morphologyEx(crop, fill, kernel)
     # Yellow on blue is darker in one channel, where the gaps between strokes would pass for ink.
     in_grey = cv2.convertScaleAbs(cv2.absdiff(grey, cv2.morphologyEx(grey, fill, kernel)), alpha=GREY_SHARE**-1)
     contrast = cv2.min(strongest(cv2.absdiff(crop, background)), in_grey)
     return contrast, cv2.subtract(crop, background, dtype=cv2.CV_32F)
+
+
+def _lies_on_light(grey: np.ndarray, inside: np.ndarray, band: np.ndarray, thickness: float) -> bool | None:
+    """The background runs along a line in one piece, and its glyphs do not. None if both or neither do."""
+    light = grey > cv2.threshold(grey[band], 0, 1, cv2.THRESH_OTSU)[0]
+    long = min(2 * thickness, 0.9 * max(Box.of_mask(inside).width, Box.of_mask(inside).height))
+    shares = []
+    for side in (light & inside, ~light & inside):
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(side.view(np.uint8), connectivity=4)
+        own = labels[side & band]
+        shares.append((stats[:, 2:4].max(axis=1) > long)[own].mean() if own.size else 0)
+    return bool(shares[0] > shares[1]) if abs(shares[0] - shares[1]) > DECISIVE else None
 
 
 def _telling_plane(crop: np.ndarray, band: np.ndarray) -> np.ndarray:

@@ -1,8 +1,8 @@
 import pytest
-from tests.pipeline.rig import Rig
 
 from ktrans.command.workspace import Workspace
 from ktrans.settings import Settings
+from tests.pipeline.rig import Rig
 
 
 @pytest.fixture(scope="session")

@@ -7,10 +7,10 @@ import subprocess
 import zlib
 
 import av
-from lectures.filming import film
-from lectures.slides import BLUE, Slide, Text, rectangle
 
 from ktrans.geometry import Box
+from lectures.filming import film
+from lectures.slides import BLUE, Slide, Text, rectangle
 
 MEMORY = {"The first topic": "第一个话题", "The second topic": "第二个话题"}
 CHAPTER = "[CHAPTER]\nTIMEBASE=1/1000\nSTART={}\nEND={}\ntitle={}\n"

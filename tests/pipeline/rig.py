@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import regex
-from lectures.filming import film, frames
-from lectures.slides import Slide
 from PIL import Image
 
 from ktrans.contracts.ocr import ReadRequest
@@ -15,6 +13,8 @@ from ktrans.contracts.translation import Pair, Wording
 from ktrans.geometry import Box
 from ktrans.orchestrator.job import Options
 from ktrans.orchestrator.script_file import save_script
+from lectures.filming import film, frames
+from lectures.slides import Slide
 
 VISIBLE = 48
 """Levels. Codec noise stays under this."""

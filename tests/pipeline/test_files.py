@@ -7,14 +7,14 @@ import av
 import cv2
 import numpy as np
 import pytest
-from lectures.filming import film, frames
-from lectures.slides import BLUE, RED, Slide, Text, pointer, rectangle
 from PIL import Image
-from tests.pipeline.media import MEMORY, VARIANTS, broken_files, ffmpeg, lecture, packets, probe
-from tests.pipeline.rig import differs
 
 from ktrans.errors import InputError, UsageError
 from ktrans.geometry import Box
+from lectures.filming import film, frames
+from lectures.slides import BLUE, RED, Slide, Text, pointer, rectangle
+from tests.pipeline.media import MEMORY, VARIANTS, broken_files, ffmpeg, lecture, packets, probe
+from tests.pipeline.rig import differs
 
 TAGS = ("color_range", "color_space", "color_transfer", "color_primaries", "sample_aspect_ratio", "width", "height")
 

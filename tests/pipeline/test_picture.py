@@ -3,12 +3,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from lectures.slides import BLACK, BLUE, NAVY, RED, WHITE, YELLOW, Slide, Text, arrow, gradient, rectangle, texture
-from tests.pipeline.rig import differs, ink_box, letters, strength
 
 from ktrans.contracts.style import Alignment, FaceKind
 from ktrans.contracts.text import DoubtKind, Role
 from ktrans.geometry import Box
+from lectures.slides import BLACK, BLUE, NAVY, RED, WHITE, YELLOW, Slide, Text, arrow, gradient, rectangle, texture
+from tests.pipeline.rig import differs, ink_box, letters, strength
 
 
 def test_a_label_in_a_tight_box_wraps_inside_it(rig):

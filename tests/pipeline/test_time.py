@@ -3,13 +3,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from lectures.filming import dissolve
-from lectures.slides import BLACK, NAVY, RED, WHITE, Slide, Text, pointer, rectangle, texture
-from tests.pipeline.rig import differs, ink_box, letters, strength
 
 from ktrans.contracts.text import DoubtKind
 from ktrans.contracts.timing import SECOND
 from ktrans.geometry import Box
+from lectures.filming import dissolve
+from lectures.slides import BLACK, NAVY, RED, WHITE, Slide, Text, pointer, rectangle, texture
+from tests.pipeline.rig import differs, ink_box, letters, strength
 
 SIZE = (640, 360)
 RATE = 15

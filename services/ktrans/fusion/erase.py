@@ -17,6 +17,8 @@ FURTHEST_REACH = 0.22
 """In line thicknesses: as far as an outline, a shadow or a sharpening halo shows from its glyph."""
 HALO, HALO_ON_TEXTURE = 2.5, 20
 """Levels, on average round the glyphs, by which a ring must differ from the background to be erased."""
+SOFT_EDGE = 3
+"""Levels from one ring to the next."""
 SYSTEMATIC = 0.3
 """And the share of its own spread by which it must."""
 RINGING = 10
@@ -96,6 +98,8 @@ def _reach(residual: np.ndarray, distance: np.ndarray, usable: np.ndarray, furth
     means = np.bincount(rings, luma) / counts
     spreads = np.sqrt(np.maximum(np.bincount(rings, luma**2) / counts - means**2, 0))
     showing = np.abs(means - means[-1]) > np.maximum(least, SYSTEMATIC * spreads)
+    # However rough the background, a soft edge falls off steadily.
+    showing[:-1] |= np.cumprod(np.diff(means) * -np.sign(means[0]) > SOFT_EDGE).astype(bool)
     # A sharpened edge crosses the background's level between its blur and its halo.
     quiet = np.flatnonzero(~showing[2:-1] & ~showing[3:])
     return (quiet[0] + 1 if quiet.size else max(1, len(showing) - 1)) + 0.45

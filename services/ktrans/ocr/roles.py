@@ -6,7 +6,13 @@ from ktrans.contracts.text import TextRange
 from ktrans.writing import is_wide
 
 WORD = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]|(?<![\w$@#\\.])(?:\p{Lu}?\p{Ll}{2,}|\p{Lu}{4,}|\p{Lu}\p{Ll})(?![\w(\[])"
+    r"""[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]
+      | (?<![\w$@\#\\.])(?:
+            \p{Lu}?\p{Ll}{2,} | \p{Lu}\p{Ll}
+          | \p{Lu}[\p{Lu}i]{2,}\p{Lu}                    # Hands that write capitals still dot their i.
+          | THE|AND|ARE|WHY|HOW|NOT|YOU|WHO|OUR|END|WE   # Other short runs of capitals are acronyms.
+        )(?![\w(\[])""",
+    regex.VERBOSE,
 )
 FUNCTION_NAMES = frozenset(
     [

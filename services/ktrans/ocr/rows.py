@@ -23,6 +23,8 @@ COLUMN_GAP = 1.45
 """In ems. No space between words is so wide, even after a full-width comma."""
 UNREAD_SIZE = 0.6
 """In ems."""
+OTHER_PEN_GAP = 1.0
+"""In ems. Across this, another colour is another note, not a stressed word."""
 CELL_GAP = 0.45
 """In ems. A rule through a narrower gap only crosses the line."""
 MARGIN = 0.16
@@ -137,10 +139,20 @@ class _Strip:
             between = slice(int(self._centres[before]), int(self._centres[after]) + 1)
             left, right = self._gap(before, after)
             ruled = right - left > CELL_GAP * self._em and (borders[between] & ~self._columns[between]).any()
-            if ruled or (right - left > COLUMN_GAP * self._em and not self._is_marker(start, after)):
+            widest = (
+                OTHER_PEN_GAP
+                if right - left > OTHER_PEN_GAP * self._em and self._changes_pen(left, right)
+                else COLUMN_GAP
+            )
+            if ruled or (right - left > widest * self._em and not self._is_marker(start, after)):
                 yield start, before + 1
                 start = after
         yield start, len(text)
+
+    def _changes_pen(self, left: int, right: int) -> bool:
+        reach = round(self._em)
+        before, after = self._colour(max(0, left - reach), left), self._colour(right, right + reach)
+        return bool(before @ after < 0.93 * np.linalg.norm(before) * np.linalg.norm(after))
 
     def _is_marker(self, start: int, end: int) -> bool:
         marker = MARKER.match(self._reading.text, start)

@@ -22,6 +22,8 @@ TWINS = "IlCcKkOoPpSsUuVvWwXxZz"
 """Letters between which the recogniser hesitates even in clean type."""
 CLUTTERED = 0.12
 """A drawing that crosses a line this much cannot be told from its strokes."""
+ENGULFED = 0.45
+"""The share of another line's quad. Tightly set lines share their margins, which is under a third."""
 LONE_CHARACTER = 0.97
 """Braces and icons read as some Chinese character, but seldom with this confidence."""
 SMALLEST_EM = 6.5
@@ -52,7 +54,21 @@ def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
             if row.role is Role.PROSE and _in_listing(row, code):
                 assigned[index] = replace(row, role=Role.VERBATIM)
                 listing.append(assigned[index])
-    return assigned
+    return [
+        replace(row, role=Role.ILLEGIBLE) if row.role is Role.PROSE and _engulfs(row, assigned) else row
+        for row in assigned
+    ]
+
+
+def _engulfs(row: Row, rows: list[Row]) -> bool:
+    """Erasing a line that reaches well into another would take that one's strokes too."""
+    box, quad = row.line.box, row.line.points.astype(np.float32)
+    return any(
+        cv2.intersectConvexConvex(quad, other.line.points.astype(np.float32))[0]
+        > ENGULFED * other.line.length * other.line.thickness
+        for other in rows
+        if other is not row and abs(other.baseline - row.baseline) < 3 * row.em and box.touches(other.line.box)
+    )
 
 
 def _role(image: np.ndarray, row: Row) -> Role:

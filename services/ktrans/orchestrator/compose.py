@@ -6,26 +6,22 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
 import numpy as np
-import regex
-from rapidfuzz import fuzz
 
 from ktrans import wire
 from ktrans.contracts.fusion import EraseRequest, EraseResponse, FuseRequest
-from ktrans.contracts.ocr import RecogniseRequest
 from ktrans.contracts.script import Slide, Track
-from ktrans.contracts.style import Drawing, DrawRequest, Ink, Painter, ReadStylesRequest, Subject
+from ktrans.contracts.style import DrawRequest, Ink, Painter, ReadStylesRequest, Subject
 from ktrans.contracts.text import Doubt, DoubtKind, Role
 from ktrans.contracts.timing import Nanos
 from ktrans.contracts.translation import Passage, TranslateRequest
 from ktrans.geometry import Box
+from ktrans.orchestrator.proofreading import leaves_ghost, proofread
 from ktrans.orchestrator.stages import Stages
 from ktrans.orchestrator.stills import Stills
 from ktrans.strokes import surroundings
 
 SURE_READING = 0.92
 """Mean confidence. A block between legible and this is translated, and flagged."""
-READS_BACK = 88
-"""Similarity, of 100, between drawn letters and OCR's reading of them."""
 READING_DOUBTS = {DoubtKind.UNSURE_READING}
 PATCH_MARGIN = 4
 """Pixels, so that a moved patch can be resampled."""
@@ -84,7 +80,9 @@ class Composer:
         response = self.stages.style.draw(DrawRequest(stills, list(subjects.values()), self.language, self.painter))
         drawings, keys = dict(zip(subjects, response.drawings, strict=True)), {}
         for track in wanted:
-            ink, painter, doubts = self._proofread(drawings[track.id])
+            ink, painter, doubts = proofread(drawings[track.id], lambda request: self.stages.ocr.recognise(request))
+            if ink and leaves_ghost(track.block.lines, sources[track.id], erased[track.id].result()):
+                ink, painter, doubts = None, None, [Doubt(DoubtKind.FAILED_READ_BACK, "cannot be erased cleanly")]
             own[track.id] = replace(track, painter=painter, doubts=track.doubts + doubts)
             if ink:
                 keys[track.id] = self._fuse(track, sources[track.id], erased[track.id].result(), ink)
@@ -113,28 +111,6 @@ class Composer:
         box = surroundings(track.block.lines, Box.of(still))
         earlier = None if track.absent_at is None else self.stills.get(track.absent_at)[box.slices]
         return self.stages.fusion.erase(EraseRequest(box, still[box.slices], track.block.lines, earlier))
-
-    def _proofread(self, drawing: Drawing) -> tuple[Ink | None, Painter | None, list[Doubt]]:
-        """The generator's work is kept only if OCR reads it back. Type from a font is right even if it does not."""
-        if drawing.ink is None:
-            return None, None, drawing.doubts
-        texts = (
-            self.stages.ocr.recognise(RecogniseRequest([proof.crop for proof in drawing.proofs])).texts
-            if drawing.proofs
-            else []
-        )
-        legible = all(
-            fuzz.ratio(_letters(text), _letters(proof.text)) >= READS_BACK
-            for text, proof in zip(texts, drawing.proofs, strict=True)
-        )
-        if drawing.painted:
-            return (
-                (drawing.painted, Painter.GENERATOR, drawing.doubts)
-                if legible
-                else (drawing.ink, Painter.TYPESET, drawing.doubts)
-            )
-        failed = [] if legible else [Doubt(DoubtKind.FAILED_READ_BACK, f"reads back as “{' '.join(texts)}”")]
-        return drawing.ink, Painter.TYPESET, drawing.doubts + failed
 
     def _fuse(self, track: Track, still: np.ndarray, erased: EraseResponse, ink: Ink) -> str:
         box = Box.union([erased.box, ink.box.grown(PATCH_MARGIN)]).aligned(2) & Box.of(still)
@@ -177,7 +153,3 @@ def _passage(track: Track) -> Passage:
 
 def _squeezed(text: str) -> str:
     return "".join(text.split())
-
-
-def _letters(text: str) -> str:
-    return regex.sub(r"\W", "", text.casefold())

@@ -43,7 +43,11 @@ def read_styles(fonts: Fonts, reader: FaceReader, stills: list[np.ndarray], subj
                 walls = Room(scenery, subject, Plane(style.angle), style.area, style.size).walls()
                 others = [styles[other] for other in companions(subjects, index)]
                 alignment = by_surroundings(style, others, walls, scenery.picture)
-            styles[index] = replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
+            styles[index] = replace(
+                style,
+                alignment=alignment,
+                indent=style.indent * (alignment is Alignment.LEFT and not subject.block.listed),
+            )
     return styles
 
 
