@@ -1,9 +1,9 @@
 """Needs a running Triton, named by KTRANS_TRITON."""
 
 import numpy as np
-from tests.inference.job import make_lecture, pixels, translate
 
 from ktrans.settings import Settings
+from tests.inference.job import make_lecture, pixels, translate
 
 
 def test_a_job_through_triton_looks_as_it_does_on_the_cpu(tmp_path):

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+
 from lectures.filming import film, frames, write_memory
 from lectures.slides import NAVY, RED, YELLOW, Slide, Text
 

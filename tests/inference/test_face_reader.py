@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from tests.inference.lettering import crop, outlined, typeset
 
 from ktrans.settings import Settings
 from ktrans.style.face_reader import FaceReader
 from ktrans.style.generator import helps
+from tests.inference.lettering import crop, outlined, typeset
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,10 @@
 import cv2
 import numpy as np
 import pytest
-from tests.inference.lettering import crop, outlined, typeset
 
 from ktrans.settings import Settings
 from ktrans.style.generator import Generator
+from tests.inference.lettering import crop, outlined, typeset
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from tests.inference.job import make_lecture, pixels, translate
-from tests.inference.lettering import outlined, typeset
-from tests.inference.triton_server import cpu_triton, free_ports
 
 from ktrans.errors import ModelError, ServiceError
 from ktrans.inference.networks import TRAINED
@@ -14,6 +11,9 @@ from ktrans.inference.triton import TritonSession
 from ktrans.inference.weights import shipped_weights
 from ktrans.settings import Settings
 from ktrans.style.generator import Generator
+from tests.inference.job import make_lecture, pixels, translate
+from tests.inference.lettering import outlined, typeset
+from tests.inference.triton_server import cpu_triton, free_ports
 
 INK = np.random.default_rng(0).random((70, 2, 48, 128), np.float32)
 
