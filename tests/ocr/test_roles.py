@@ -63,6 +63,7 @@ def test_a_comment_starts_after_its_marker(line, comment):
     [
         ("It converges when x² ≤ 1, as a rule", ["x² ≤ 1"]),
         ("Let A be a matrix and x a vector", ["A", "x"]),
+        ("Assume X ∈ Rm×n, y ∈ Rm holds", ["X ∈ Rm×n, y ∈ Rm"]),
         ("A short list, I think", []),
         ("当 α = 0.1 时收敛", ["α = 0.1"]),
     ],

@@ -70,6 +70,9 @@ VARIABLE = regex.compile(
     r"(?<=^|\s)(?:[b-zB-HJ-Z](?=$|\s|[,;:?]|\.$)|[aA](?=,|$|\s(?:is|are|be|and|or)\s)|I(?=\s(?:is|are)\s))"
 )
 """A letter that stands alone in a sentence, and is no word. Its bold or italic form has a meaning."""
+RELATING = "=≠≈≤≥∈∉⊂⊆×·"
+OPERAND = regex.compile(r"\p{Lu}\p{L}{0,2}(?:\P{L}\S*)?")
+"""A set or a matrix with its superscript reads as a short word."""
 SMALL_WORDS = frozenset({"a", "A", "I"})
 LIKE_SIGNS = frozenset("一二三十口丁丨入卜厂")
 """Characters that, standing alone, are more often a minus, an equals sign, a plus or a box."""
@@ -110,7 +113,8 @@ def find_formulas(text: str, confidences: list[float]) -> list[TextRange]:
     runs: list[list[regex.Match[str]]] = [[]]
     for token in TOKEN.finditer(text):
         apart = runs[-1] and text[runs[-1][-1].end() : token.start()].strip()
-        if (is_word := _is_word(token[0])) or apart:
+        operand = bool(runs[-1]) and not apart and runs[-1][-1][0][-1] in RELATING and OPERAND.fullmatch(token[0])
+        if (is_word := not operand and _is_word(token[0])) or apart:
             runs.append([])
         if not is_word:
             runs[-1].append(token)
@@ -136,4 +140,4 @@ def _is_word(token: str) -> bool:
     if ADDRESS.search(token):
         return True
     found = words(token)
-    return bool(found) and not (RELATION.search(token) and all(len(word) <= 3 for word in found))
+    return bool(found) and not (OPERATOR.search(token) and all(len(word) <= 3 for word in found))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import cv2
 import numpy as np
 import regex
 from rapidfuzz import fuzz
@@ -43,6 +44,11 @@ def leaves_ghost(lines: list[Line], still: np.ndarray, erased: EraseResponse) ->
     if not inside.any():
         return False
     before, after = edges_of(still[erased.box.slices]), edges_of(erased.background)
+    length = round(min(line.thickness for line in lines)) | 1
+    rules = cv2.max(
+        *(cv2.morphologyEx(after, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, 2 * length), (length, 1)))
+    )
+    before, after = cv2.subtract(before, rules), cv2.subtract(after, rules)
     ground = 0 if inside.all() else np.median(before[~inside])
     return bool(after[inside].mean() - ground > GHOST * (before[inside].mean() - ground))
 

@@ -15,6 +15,7 @@ from ktrans.style.layout import Layout, PlacedLine
 from ktrans.style.matching import softened
 from ktrans.style.paragraph import Formula, Paragraph, Run
 from ktrans.style.specimen import Specimen, peak
+from ktrans.writing import UNREAD
 
 MARGIN = 0.5
 """In ems round the layout, for accents, slant and effects."""
@@ -45,10 +46,16 @@ def cut_formulas(still: np.ndarray, block: Block, style: Style) -> list[Formula]
             if not inked.area:
                 continue
             columns = slice(max(0, columns.start + inked.left - 1), columns.start + inked.right + 1)
-            difference = specimen.difference[:, columns]
+            difference, ground = specimen.difference[:, columns], specimen.background[:, columns]
+            if UNREAD in block.text[found.start : found.end]:
+                # An emoji is a solid shape, of which only the edge counts as strokes.
+                ground = np.broadcast_to(np.median(specimen.background, axis=(0, 1)), ground.shape)
+                rows = specimen.quad.within(specimen.box).slices[0]
+                difference = np.zeros_like(difference)
+                difference[rows] = (specimen.pixels[:, columns] - ground)[rows]
             strength = strongest(np.abs(difference))
             alpha = np.minimum(strength / peak(strength), 1)[..., None]
-            pixels = np.dstack([np.clip(specimen.background[:, columns] * alpha + difference, 0, 255 * alpha), alpha])
+            pixels = np.dstack([np.clip(ground * alpha + difference, 0, 255 * alpha), alpha])
             baseline = style.baseline + row * style.line_pitch * style.size - specimen.box.top
             formulas.append(Formula(block.text[found.start : found.end], pixels.astype(np.float32), baseline))
     return formulas
