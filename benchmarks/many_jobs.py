@@ -11,15 +11,15 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import typer
+
+from ktrans.contracts.orchestrator import CreateUserRequest, DeleteJobRequest
+from ktrans.contracts.translation import Pair, Wording
 from lectures.filming import film
 from lectures.slides import Slide, Text
 from tests.cluster.cluster import Cluster
 from tests.cluster.servers import Postgres, Seaweed
 from tests.rpc.lecture import SIZE, output, script_of, submit, translations
 from tests.rpc.processes import start_all
-
-from ktrans.contracts.orchestrator import CreateUserRequest, DeleteJobRequest
-from ktrans.contracts.translation import Pair, Wording
 
 GROWTH = 1.1
 """The most that the last quarter's memory may be of the second's. The first quarter fills the caches."""

@@ -7,16 +7,16 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
-from lectures import course
-from lectures.filming import film, frames
-from lectures.slides import Slide, Text
 from rapidfuzz import fuzz
-from tests.pipeline.rig import Rig, differs, ink_box, letters, strength
 
 from ktrans.command.workspace import Workspace
 from ktrans.geometry import Box
 from ktrans.settings import Settings
 from ktrans.strokes import grow
+from lectures import course
+from lectures.filming import film, frames
+from lectures.slides import Slide, Text
+from tests.pipeline.rig import Rig, differs, ink_box, letters, strength
 
 HOLD, RATE = 20, 30
 HEIGHTS = (720, 480)

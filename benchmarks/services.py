@@ -10,10 +10,6 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.speed import seconds
-from lectures import marathon
-from lectures.filming import film
-from tests.rpc.processes import SECRET, STAGES, Service, settings, start_all
-
 from ktrans import wire
 from ktrans.blobs import BlobStore
 from ktrans.contracts.fusion import EraseRequest
@@ -25,6 +21,9 @@ from ktrans.geometry import Box
 from ktrans.orchestrator.stages import Stages
 from ktrans.settings import Settings
 from ktrans.strokes import surroundings
+from lectures import marathon
+from lectures.filming import film
+from tests.rpc.processes import SECRET, STAGES, Service, settings, start_all
 
 CALLERS = (1, 4, 16)
 CALLS = 16

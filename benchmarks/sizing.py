@@ -7,14 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+
+from ktrans.contracts.orchestrator import JobOptions
 from lectures.filming import Shot, film
 from lectures.slides import Slide, Text, texture
 from tests.cluster.cluster import Cluster
 from tests.cluster.servers import Postgres, Seaweed
 from tests.rpc.lecture import submit
 from tests.rpc.processes import Service, start_all
-
-from ktrans.contracts.orchestrator import JobOptions
 
 MODEL = "google-t5/t5-small"
 SIZE, RATE, INSET = (1920, 1080), 30, 320

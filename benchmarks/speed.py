@@ -14,10 +14,6 @@ from typing import Annotated
 
 import cv2
 import typer
-from lectures import marathon
-from lectures.filming import film, write_memory
-from tests.rpc.lecture import submit
-from tests.rpc.processes import KTRANS, SECRET, STAGES, Service, environment, ktrans, settings, start_all
 
 from ktrans.client import Client
 from ktrans.contracts.orchestrator import (
@@ -30,6 +26,10 @@ from ktrans.contracts.orchestrator import (
 )
 from ktrans.contracts.translation import Origin, Pair, Translation, Wording
 from ktrans.wording.reading import read_wording
+from lectures import marathon
+from lectures.filming import film, write_memory
+from tests.rpc.lecture import submit
+from tests.rpc.processes import KTRANS, SECRET, STAGES, Service, environment, ktrans, settings, start_all
 
 FILMS = Path("build/bench")
 RATE, LINES = 30, 5

@@ -3,9 +3,8 @@
 import secrets
 from contextlib import ExitStack
 
-from tests.rpc.processes import SECRET, STAGES, Service, ktrans, settings
-
 from ktrans.client import Client
+from tests.rpc.processes import SECRET, STAGES, Service, ktrans, settings
 
 ALLOCATOR = {"MALLOC_ARENA_MAX": "2"}
 """As the images set it."""

@@ -6,12 +6,12 @@ from contextlib import ExitStack
 import onnxruntime
 import pytest
 import yaml
+
+from ktrans.ocr.networks import weights
 from tests.cluster.cluster import Cluster
 from tests.cluster.servers import Postgres, Prometheus, Seaweed, Triton
 from tests.rpc.lecture import make_lecture, output, script_of, submit
 from tests.rpc.processes import start_all
-
-from ktrans.ocr.networks import weights
 
 
 @pytest.fixture(scope="session")

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import yaml
-from tests.cluster.servers import run
-from tests.rpc.processes import ROOT, Process
 
 from ktrans.rpc.probe import is_serving
+from tests.cluster.servers import run
+from tests.rpc.processes import ROOT, Process
 
 
 def rendered(folder):

@@ -16,6 +16,7 @@ from urllib.parse import urlencode
 import yaml
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
+
 from tests.rpc.processes import ROOT, Process, free_port, http_get
 
 PROGRAMS = ROOT / "build" / "programs" / "bin"

@@ -3,6 +3,7 @@
 import signal
 
 import pytest
+
 from tests.rpc.lecture import MEMORY, output, script_of, submit, translations
 from tests.rpc.processes import STAGES, until
 

@@ -7,15 +7,15 @@ from contextlib import ExitStack
 
 import pytest
 import yaml
-from tests.cluster.pods import Pods, rendered, workloads
-from tests.cluster.servers import kube_apiserver, run
-from tests.rpc.lecture import script_of, submit
-from tests.rpc.processes import ROOT, SECRET, STAGES, environment, http_get, ktrans, settings, start_all
 
 from ktrans.client import Client
 from ktrans.contracts.orchestrator import JobOptions
 from ktrans.contracts.translation import Origin
 from ktrans.settings import Settings
+from tests.cluster.pods import Pods, rendered, workloads
+from tests.cluster.servers import kube_apiserver, run
+from tests.rpc.lecture import script_of, submit
+from tests.rpc.processes import ROOT, SECRET, STAGES, environment, http_get, ktrans, settings, start_all
 
 SERVICES = ("orchestrator", *STAGES)
 PRELOAD = settings(preload='["en:de=google-t5/t5-small"]', translators='["google-t5/t5-small"]')

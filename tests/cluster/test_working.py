@@ -9,17 +9,17 @@ from contextlib import ExitStack
 import pytest
 import yaml
 from alembic import command
-from lectures.filming import film
-from lectures.slides import Slide
 from PIL import Image
-from tests.cluster.servers import PROGRAMS, run
-from tests.orchestrator.api.strangers import check_strangers
-from tests.rpc.lecture import MEMORY, NEXT, SIZE, TITLE, output, script_of, submit, translations
-from tests.rpc.processes import ROOT, environment, start_all, until
 
 from ktrans.contracts import orchestrator as api
 from ktrans.orchestrator.records.database import Database, migrations
 from ktrans.settings import Settings
+from lectures.filming import film
+from lectures.slides import Slide
+from tests.cluster.servers import PROGRAMS, run
+from tests.orchestrator.api.strangers import check_strangers
+from tests.rpc.lecture import MEMORY, NEXT, SIZE, TITLE, output, script_of, submit, translations
+from tests.rpc.processes import ROOT, environment, start_all, until
 
 
 def test_two_replicas_share_one_videos_segments(cluster, tmp_path):

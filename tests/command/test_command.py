@@ -11,14 +11,14 @@ import time
 
 import numpy as np
 import pytest
-from lectures.filming import film, frames, write_memory
-from lectures.slides import WHITE, Slide, Text, texture
 from PIL import Image
-from tests.pipeline.media import MEMORY, SUBTITLES, lecture
 
 from ktrans.contracts.ocr import ReadRequest
 from ktrans.ocr.service import OcrService
 from ktrans.settings import Settings
+from lectures.filming import film, frames, write_memory
+from lectures.slides import WHITE, Slide, Text, texture
+from tests.pipeline.media import MEMORY, SUBTITLES, lecture
 
 COMMAND = [sys.executable, "-c", "from ktrans.cli import main; main()"]
 FROM_MEMORY = ["--to", "zh", "--memory", "memory.tsv", "--translator", "none"]

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from lectures.filming import film
-from lectures.slides import Slide, Text, pointer
 
 from ktrans.keyframes.scan import scan
 from ktrans.video.source import Video
+from lectures.filming import film
+from lectures.slides import Slide, Text, pointer
 
 PAGE = Slide([Text("A standing title", 30, 60)], size=(640, 360)).picture()
 

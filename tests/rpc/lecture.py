@@ -4,13 +4,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from lectures.filming import dissolve, film, frames, write_memory
-from lectures.slides import Slide, Text
-from tests.rpc.processes import ktrans
 
 from ktrans.contracts.orchestrator import CreateJobRequest, GetScriptRequest, JobOptions
 from ktrans.contracts.translation import Pair, Wording
 from ktrans.orchestrator.script_file import load_script
+from lectures.filming import dissolve, film, frames, write_memory
+from lectures.slides import Slide, Text
+from tests.rpc.processes import ktrans
 
 SIZE = (640, 360)
 MEMORY = {"Sorting algorithms": "排序算法", "Merge sort is stable": "归并排序是稳定的", "Binary search": "二分查找"}

@@ -1,6 +1,7 @@
 """Running alone must not pay for the cluster."""
 
 import pytest
+
 from tests.rpc.lecture import make_lecture
 from tests.rpc.processes import ktrans
 

@@ -14,8 +14,6 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
-from tests.rpc.lecture import MEMORY, embedded, make_lecture, output, pixels, script_of, submit, translations
-from tests.rpc.processes import SECRET, STAGES, Service, ktrans, settings, start_all, until
 
 from ktrans import wire
 from ktrans.client import Client
@@ -24,6 +22,8 @@ from ktrans.errors import ServiceError
 from ktrans.orchestrator.stages import CONTRACTS
 from ktrans.rpc.client import open_channel
 from ktrans.rpc.methods import methods, service_name
+from tests.rpc.lecture import MEMORY, embedded, make_lecture, output, pixels, script_of, submit, translations
+from tests.rpc.processes import SECRET, STAGES, Service, ktrans, settings, start_all, until
 
 NAMES = ("orchestrator", *STAGES)
 each_service = pytest.mark.parametrize("name", NAMES)

@@ -1,6 +1,5 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lectures.slides import FONTS
 
 from ktrans.contracts.style import Colour, FaceKind, Pen, Style
 from ktrans.contracts.translation import Translation
@@ -9,6 +8,7 @@ from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
 from ktrans.style.matching import set_line
 from ktrans.style.paragraph import Paragraph
+from lectures.slides import FONTS
 
 STYLE = Style(FaceKind.SANS, 30, Pen(Colour(0, 0, 0)), Box(0, 0, 100, 30), 24, 1.2)
 PIECES = ["gradient ", "a ", "学习", "率", "，", "。", "（注）", "12 km ", "usr/local/bin "]

@@ -5,7 +5,6 @@ import pysubs2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.translation.desk import Desk
 
 from ktrans.contracts.text import DoubtKind
 from ktrans.errors import InputError, UsageError
@@ -13,6 +12,7 @@ from ktrans.subtitles.cues import Cue, translate_cues
 from ktrans.subtitles.embedded import rewriter, translate_embedded
 from ktrans.subtitles.lines import share_out
 from ktrans.subtitles.sidecars import find_sidecars, translate_file, write_srt
+from tests.translation.desk import Desk
 
 SECOND = 1_000_000_000
 MEMORY = {

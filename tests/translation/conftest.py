@@ -1,4 +1,5 @@
 import pytest
+
 from tests.translation.desk import Desk
 
 

@@ -5,11 +5,11 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from tests.translation.desk import Desk, emphasised, kinds, spans, stressed
 
 from ktrans.contracts.text import DoubtKind
 from ktrans.contracts.translation import Passage
 from ktrans.errors import ModelError, ServiceError, UsageError
+from tests.translation.desk import Desk, emphasised, kinds, spans, stressed
 
 SLIDE = {
     "Supply and demand": "供给与需求",

@@ -2,12 +2,12 @@ import shutil
 from fnmatch import fnmatch
 
 import pytest
-from tests.translation import tiny_models
-from tests.translation.desk import Desk, kinds
 
 from ktrans.contracts.text import DoubtKind
 from ktrans.errors import ModelError
 from ktrans.translation.catalogue import hub_models
+from tests.translation import tiny_models
+from tests.translation.desk import Desk, kinds
 
 QUICKMT, OPUS = "quickmt/quickmt-zh-en", "Helsinki-NLP/opus-mt-zh-en"
 SENTENCES = [text for text in tiny_models.CORPUS if "X1" not in text]

@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.translation.desk import kinds
 
 from ktrans.contracts.text import DoubtKind
 from ktrans.contracts.translation import Origin, Pair, Translation
 from ktrans.translation.memory import Memory
+from tests.translation.desk import kinds
 
 TO_CHINESE = {
     "Chapter 3": "第三章",

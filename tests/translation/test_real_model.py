@@ -1,10 +1,10 @@
 """With t5-small, which is downloaded and converted once."""
 
 import pytest
-from tests.translation.desk import Desk, emphasised, spans, stressed
 
 from ktrans.contracts.translation import Origin, Passage
 from ktrans.errors import ModelError
+from tests.translation.desk import Desk, emphasised, spans, stressed
 
 MODEL = "google-t5/t5-small"
 

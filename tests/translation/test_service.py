@@ -4,12 +4,12 @@ import sys
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from tests.translation.desk import emphasised, kinds, stressed
 
 from ktrans.contracts.text import DoubtKind, TextRange
 from ktrans.contracts.translation import Origin, Passage, TranslateRequest, Translation
 from ktrans.errors import InputError, UsageError
 from ktrans.translation.service import LONGEST_PASSAGE
+from tests.translation.desk import emphasised, kinds, stressed
 
 
 @pytest.mark.parametrize("spec", ["/models/mine", "someone/model", "http://translator.invalid/v1"])

@@ -23,6 +23,8 @@ from ktrans.writing import is_wide
 SINGLE_PITCH = 1.2
 SAME_SIZE = 0.07
 """Authors pick sizes that differ by more than this; measurements of one size differ by less."""
+UNEVEN = 10
+"""Levels. Flat type, with an outline or a shadow if need be, explains strokes that are more even than this."""
 SURE_KIND = 0.9
 """Below this belief of the reader's, a block whose face was not recognised takes its siblings' face."""
 
@@ -84,7 +86,7 @@ def _read(fonts: Fonts, reader: FaceReader, still: np.ndarray, block: Block) -> 
         softness=found.softness,
         emphasis=emphasis,
         effect=read_effect(main, found.size, pen.colour),
-        textured=not found.recognised and helps(reading),
+        textured=helps(reading) and main.unevenness(excerpt(main, block.formulas)[1]) > UNEVEN,
     )
     belief = 1.0 if found.recognised else min(reading.kinds[reading.kind], 0.99)
     return style, belief, Alignment.LEFT if block.listed else by_lines(boxes, found.size)

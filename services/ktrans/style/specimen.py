@@ -55,6 +55,14 @@ class Specimen:
         against = -luma * np.sign(luma[self.glyphs].sum())
         return bool(against[against > 0].sum() > EDGED * -against[against < 0].sum())
 
+    def unevenness(self, columns: slice) -> float:
+        """How far the middles of the strokes stray from one colour, in levels. Thin strokes cannot show it."""
+        solid = cv2.erode(self.glyphs[:, columns].astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+        if np.count_nonzero(solid) < 0.05 * np.count_nonzero(self.glyphs[:, columns]) + 10:
+            return 0.0
+        colours = self.pixels[:, columns][solid]
+        return float(np.abs(colours - np.median(colours, axis=0)).max(axis=1).mean())
+
     def crop(self, columns: slice = slice(None)) -> np.ndarray:
         """The line's pixels, with the margin that the networks are trained on."""
         left, right, _ = columns.indices(self.box.width)

@@ -5,13 +5,13 @@ import signal
 from contextlib import ExitStack, contextmanager
 
 import pytest
-from lectures.slides import Slide
 from PIL import Image
-from tests.rpc.lecture import SIZE, TITLE, make_lecture
-from tests.rpc.processes import Service, ktrans, settings, start_all
 
 from ktrans.client import Client
 from ktrans.contracts.orchestrator import CreateUserRequest, DescribeRequest
+from lectures.slides import Slide
+from tests.rpc.lecture import SIZE, TITLE, make_lecture
+from tests.rpc.processes import Service, ktrans, settings, start_all
 
 LIMITS = settings(max_upload_bytes=6 << 20, max_video_seconds=10, max_frame_pixels=1280 * 720, max_queued_jobs=30)
 

@@ -1,11 +1,11 @@
 """Calls every public method as someone who must get nothing. The cluster's tests do so too."""
 
 import pytest
-from tests.rpc.lecture import OPTIONS, WORDING, script_of
 
 from ktrans.contracts import orchestrator as api
 from ktrans.errors import CredentialsError, ForbiddenError, NotFoundError
 from ktrans.rpc.methods import methods
+from tests.rpc.lecture import OPTIONS, WORDING, script_of
 
 OWN = {"describe", "create_token", "list_tokens", "create_course", "list_courses"}
 """These name nothing of anyone else's."""

@@ -1,9 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from tests.orchestrator.api.strangers import check_strangers
-from tests.rpc.lecture import output, submit
-from tests.rpc.processes import ktrans, until
 
 from ktrans.contracts import orchestrator as api
 from ktrans.contracts.translation import Pair, Wording
@@ -16,6 +13,9 @@ from ktrans.errors import (
     StateError,
     UsageError,
 )
+from tests.orchestrator.api.strangers import check_strangers
+from tests.rpc.lecture import output, submit
+from tests.rpc.processes import ktrans, until
 
 
 def is_refused(client):

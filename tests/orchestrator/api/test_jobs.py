@@ -7,10 +7,7 @@ from threading import Event
 
 import numpy as np
 import pytest
-from lectures.filming import film, write_memory
 from PIL import Image
-from tests.rpc.lecture import MEMORY, OPTIONS, WORDING, output, pixels, script_of, submit, translations
-from tests.rpc.processes import ktrans, settings, until
 
 from ktrans import wire
 from ktrans.blobs import BlobStore
@@ -23,6 +20,9 @@ from ktrans.orchestrator.records.tables import LitterRow, now
 from ktrans.orchestrator.script_file import load_script
 from ktrans.rpc.client import open_channel
 from ktrans.settings import Settings
+from lectures.filming import film, write_memory
+from tests.rpc.lecture import MEMORY, OPTIONS, WORDING, output, pixels, script_of, submit, translations
+from tests.rpc.processes import ktrans, settings, until
 
 
 def state(client, job):

@@ -2,8 +2,6 @@
 
 import numpy as np
 import pytest
-from lectures.filming import dissolve, film
-from lectures.slides import Slide, Text, pointer, texture
 
 from ktrans.blobs import BlobStore
 from ktrans.orchestrator.durable.checkpoints import Checkpoints
@@ -12,6 +10,8 @@ from ktrans.orchestrator.film import Film
 from ktrans.orchestrator.job import Job, Options
 from ktrans.orchestrator.stages import Stages
 from ktrans.settings import Settings
+from lectures.filming import dissolve, film
+from lectures.slides import Slide, Text, pointer, texture
 
 SIZE, RATE = (480, 270), 10
 TITLE, BULLET = Text("Graph search", 30, 60, 30), Text("Visit each node once", 30, 130, 24)
