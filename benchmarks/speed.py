@@ -3,7 +3,7 @@
 import os
 import subprocess
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import cv2
+import numpy as np
 import typer
 
 from ktrans.client import Client
@@ -24,7 +25,11 @@ from ktrans.contracts.orchestrator import (
     UpdateScriptRequest,
     UpdateWordingRequest,
 )
+from ktrans.contracts.timing import SECOND
 from ktrans.contracts.translation import Origin, Pair, Translation, Wording
+from ktrans.geometry import Box
+from ktrans.orchestrator.script_file import load_script
+from ktrans.video.source import open_video
 from ktrans.wording.reading import read_wording
 from lectures import marathon
 from lectures.filming import film, write_memory
@@ -49,9 +54,9 @@ class Run:
         return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
 
 
-def run(*command: object, **variables: str) -> Run:
+def run(*command: object) -> Run:
     started = time.perf_counter()
-    process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, env=environment(**variables))
+    process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, env=environment())
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command[0]} failed")
@@ -89,11 +94,11 @@ def transcode(video: Path, output: Path) -> Run:
     )
 
 
-def translate(video: Path, output: Path, **variables: str) -> Run:
+def translate(video: Path, output: Path, *extra: str) -> Run:
     """From the memory beside the video, or else into German with the default model."""
     memory = video.with_suffix(".tsv")
     options = ["--to=zh", f"--memory={memory}", "--translator=none"] if memory.is_file() else ["--to=de"]
-    return run(KTRANS, "translate", video, *options, "-o", output, **variables)
+    return run(KTRANS, "translate", video, *options, *extra, "-o", output)
 
 
 def compare(video: Path, folder: Path) -> tuple[Run, Run]:
@@ -151,6 +156,27 @@ def videos(paths: Annotated[list[Path] | None, typer.Argument()] = None) -> None
     with TemporaryDirectory() as name:
         for video in paths or [lecture(10, 15, presenter=True)]:
             compare(video, Path(name))
+
+
+@app.command()
+def fidelity(video: Path) -> None:
+    """Each second's PSNR in the rows that hold no text, against the transcode's."""
+    with TemporaryDirectory() as name:
+        plain, ours, saved = (Path(name, each) for each in ("plain.mp4", "ours.mp4", "script.json"))
+        transcode(video, plain)
+        translate(video, ours, f"--script={saved}")
+        tracks, videos = load_script(saved).tracks, [open_video(path) for path in (video, plain, ours)]
+        errors = defaultdict(list)
+        for (index, source), *others in zip(*(each.decode(range(len(each.times))) for each in videos), strict=True):
+            at, rows = videos[0].times[index], np.ones(len(source[0]), np.uint8)
+            for block in (t.block for t in tracks if any(a.span.start <= at < a.span.end for a in t.appearances)):
+                rows[(block.box.grown(block.thickness) & Box.of(source[0])).slices[0]] = 0
+            squares = [cv2.norm(source[0][rows > 0], planes[0][rows > 0], cv2.NORM_L2SQR) for _, planes in others]
+            errors[at // SECOND].append(np.divide(squares, rows.sum() * source[0].shape[1]))
+    theirs, own = (10 * np.log10(255**2 / (np.array([np.mean(each, axis=0) for each in errors.values()]) + 1e-6))).T
+    good = (own > 45) | (own > theirs - 1)
+    print(f"{good.sum()} of {len(good)} seconds are above 45 dB, or within 1 dB of the transcode")
+    print(f"  the worst has {own.min():.1f} dB, where the transcode has {theirs[own.argmin()]:.1f}")
 
 
 @app.command()

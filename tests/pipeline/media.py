@@ -7,6 +7,7 @@ import subprocess
 import zlib
 
 import av
+import numpy as np
 
 from ktrans.geometry import Box
 from lectures.filming import film
@@ -40,6 +41,11 @@ def ffmpeg(source, output, options):
 def probe(path):
     command = ["ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_chapters", path]
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def frame_times(path):
+    with av.open(str(path)) as container:
+        return np.array([frame.time for frame in container.decode(video=0)])
 
 
 def packets(path, kind):

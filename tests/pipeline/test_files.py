@@ -3,7 +3,6 @@
 import json
 import subprocess
 
-import av
 import cv2
 import numpy as np
 import pytest
@@ -13,7 +12,7 @@ from ktrans.errors import InputError, UsageError
 from ktrans.geometry import Box
 from lectures.filming import film, frames
 from lectures.slides import BLUE, RED, Slide, Text, pointer, rectangle
-from tests.pipeline.media import MEMORY, VARIANTS, broken_files, ffmpeg, lecture, packets, probe
+from tests.pipeline.media import MEMORY, VARIANTS, broken_files, ffmpeg, frame_times, lecture, packets, probe
 from tests.pipeline.rig import differs
 
 TAGS = ("color_range", "color_space", "color_transfer", "color_primaries", "sample_aspect_ratio", "width", "height")
@@ -47,11 +46,6 @@ def shown(path, index):
     return cv2.imdecode(
         np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, np.uint8), cv2.IMREAD_COLOR_RGB
     )
-
-
-def frame_times(path):
-    with av.open(str(path)) as container:
-        return np.array([frame.time for frame in container.decode(video=0)])
 
 
 @pytest.mark.parametrize("name", VARIANTS)

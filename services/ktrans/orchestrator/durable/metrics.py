@@ -12,6 +12,7 @@ STEP_SECONDS = Histogram("ktrans_step_seconds", "Time to read a job, or to rende
 CHECKPOINTS = Counter("ktrans_checkpoints", "Looks for a finished step's result.", ["step", "result"])
 VIDEO_SECONDS = Counter("ktrans_video_seconds", "Video that jobs have rendered.")
 TRACKS = Counter("ktrans_tracks", "Tracks that jobs have read.")
+PAINTED_TRACKS = Counter("ktrans_generator_tracks", "Those of them that the generator painted.")
 FLAGGED_TRACKS = Counter("ktrans_flagged_tracks", "Those of them that have a doubt.")
 ENDED = Counter("ktrans_runs_ended", "Runs of jobs, by the state in which they left the job.", ["state"])
 RETRIES = Counter("ktrans_step_retries", "Steps that failed because a service did not answer.")

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from ktrans import wire
 from ktrans.contracts.orchestrator import JobOptions, JobState, Phase, Progress
+from ktrans.contracts.style import Painter
 from ktrans.contracts.timing import SECOND
 from ktrans.contracts.translation import Wording
 from ktrans.errors import KtransError, ServiceError
@@ -88,6 +89,7 @@ class Run:
                 keep_script(row, script)
                 row.revision = 1
         metrics.TRACKS.inc(row.tracks)
+        metrics.PAINTED_TRACKS.inc(sum(track.painter is Painter.GENERATOR for track in script.tracks))
         metrics.FLAGGED_TRACKS.inc(row.flagged_tracks)
         log.info("read", extra={"tracks": row.tracks, "flagged_tracks": row.flagged_tracks})
 
