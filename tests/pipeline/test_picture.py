@@ -133,6 +133,14 @@ def test_thin_table_rules_close_to_the_text_stay_whole(rig):
     assert rig.read(out.after) == "方法内存占用抽样很少"
 
 
+def test_a_box_that_touches_the_text_does_not_bleed_into_its_place(rig):
+    slide = Slide(
+        [Text("必须保证四字节对齐", 100, 270, 40, BLUE, bold=True)], shapes=[rectangle(Box(300, 150, 600, 234), BLUE)]
+    )
+    out = rig.still(slide, {"必须保证四字节对齐": "Align it"}, "en")
+    assert differs(out.after, slide.clean(), Box(270, 0, 960, 540), levels=60).sum() < 20
+
+
 def test_arrows_between_boxes_stay_whole(rig):
     slide = Slide(
         [Text("Encoder", 200, 280, 30), Text("Decoder", 440, 280, 30)], shapes=[arrow((325, 270), (428, 270))]

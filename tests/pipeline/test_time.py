@@ -3,12 +3,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from ktrans.contracts.text import DoubtKind
 from ktrans.contracts.timing import SECOND
 from ktrans.geometry import Box
-from lectures.filming import dissolve
+from lectures.filming import dissolve, frames
 from lectures.slides import BLACK, NAVY, RED, WHITE, Slide, Text, pointer, rectangle, texture
+from tests.pipeline.media import ffmpeg
 from tests.pipeline.rig import differs, ink_box, letters, strength
 
 SIZE = (640, 360)
@@ -164,7 +166,7 @@ def test_a_letter_that_a_pointer_hid_at_first_does_not_come_out_later(rig):
     shown = page(LINE)
     path = [(pointer(shown, 300, y, 16), 1) for y in range(166, 260, 12)]
     out = rig.film([(path[0][0], 10), *path, (path[-1][0], 10)], MEMORY, "zh")
-    assert rig.read(out.after) == MEMORY[LINE.words]
+    assert rig.read(out.after, Box(0, 150, 640, 200)) == MEMORY[LINE.words]
     assert not differs(out.after, BLANK, Box(230, 150, 400, 200)).any()
 
 
@@ -229,6 +231,15 @@ def test_a_recoloured_bullet_takes_its_new_colour(rig):
     reds = [((frame[..., 0] > 150) & (frame[..., 1] < 110)).sum() for frame in out.results]
     assert max(reds[:10]) == 0 and min(reds[10:]) > 200
     assert not leaks(out, page(LINE))
+
+
+def test_ink_beyond_the_rgb_gamut_leaves_no_specks(rig):
+    """An untagged BT.601 recording at 720p is shown as BT.709, which takes pure red past white."""
+    text = Text("Measure the error first", 60, 180, 60, (255, 0, 0), bold=True)
+    Image.fromarray(Slide([text], size=(1280, 720)).picture()).save(still := rig.folder / "red.png")
+    source = ffmpeg(still, rig.folder / "red.mp4", "-vf loop=7:1 -c:v libx264 -pix_fmt yuv420p")
+    rig.run(source, output := rig.folder / "out.mp4", MEMORY, "zh")
+    assert all(frame[:, 380:].min() > 225 for frame in frames(output))
 
 
 def test_a_phrase_that_is_later_underlined_is_flagged(rig):

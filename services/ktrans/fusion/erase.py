@@ -56,7 +56,7 @@ def erase(request: EraseRequest) -> EraseResponse:
         if (faint := page.off & inside & ~other & ~kept & (distance > 2)).any():
             # Hairlines too pale to count as ink still show on a plain page.
             distance = np.minimum(distance, cv2.distanceTransform((~faint).view(np.uint8), cv2.DIST_L2, 3) + 2.1)
-        core = (distance <= min(reach, 2)) & ~kept
+        core = (distance <= min(reach, 2)) & ~kept & (glyphs | ~grow(other, 1))
         margin = max(reach + 1, RINGING if page.flat else min(RINGING, furthest) * (page.roughness < ROUGH))
         hole = core | ((distance <= margin) & ~kept & ~grow(other, 1) & ~(page.off & (distance > furthest)))
         filled = page.fill(core, hole | kept, other, furthest)

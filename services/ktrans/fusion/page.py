@@ -45,8 +45,8 @@ class Page:
         )
         if other.any():
             size = (2 * round(reach) + 1,) * 2
-            on_it, on_page = (cv2.blur(mask.astype(np.float32), size) for mask in (other, ~other & ~strokes))
-            if (lying := strokes & (on_it > on_page)).any():
+            on_it, on_page = (cv2.blur(mask.astype(np.float32), size) for mask in (other, ~self.off))
+            if (lying := strokes & (on_page < 0.01) & (on_it > 0)).any():
                 filled = cv2.copyTo(smooth_fill(self.crop, other & ~strokes), lying.view(np.uint8), filled.copy())
         return cv2.convertScaleAbs(np.maximum(filled, 0))
 

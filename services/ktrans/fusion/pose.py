@@ -112,7 +112,7 @@ class Pose:
         hole, alpha, ink, source, background = (
             image[window.slices] for image in (self._hole, self._alpha, self._ink, self._source, self._background)
         )
-        occlusion = self._expectation.check(frame, window)
+        occlusion = self._expectation.check(self._colour.in_gamut(frame), window)
         free = ~occlusion.front
         if occlusion.uncovered.any():
             background = smooth_fill(background, ~occlusion.uncovered)

@@ -61,6 +61,11 @@ class ColourSpace:
         rgb = cv2.transform(self.stack(planes), np.linalg.inv(self._forward)[:3])
         return cv2.convertScaleAbs(np.maximum(rgb, 0, out=rgb))
 
+    def in_gamut(self, yuv: np.ndarray) -> np.ndarray:
+        """As a still would show it. Video holds colours beyond RGB's, above all at the edges of saturated strokes."""
+        rgb = cv2.transform(yuv, np.linalg.inv(self._forward)[:3])
+        return self.yuv(rgb.clip(0, 255, out=rgb))
+
     def stack(self, planes: Planes) -> np.ndarray:
         """The planes as one full-resolution YUV image."""
         size = planes[0].shape[::-1]
