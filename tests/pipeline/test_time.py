@@ -220,9 +220,7 @@ def test_a_presenter_inset_is_not_read_and_keeps_moving(rig, monkeypatch):
         picture[240:350, 470:630] = footage[y : y + 110, x : x + 160]
     out = rig.film(shots, MEMORY, "zh")
     assert len(reads) <= 2
-    assert not any(
-        differs(a, b, Box(470, 240, 630, 350)).any() for a, b in zip(out.sources, out.results, strict=True)
-    )
+    assert not any(differs(a, b, Box(470, 240, 630, 350)).any() for a, b in zip(out.sources, out.results, strict=True))
     assert not leaks(out, page(LINE))
 
 
