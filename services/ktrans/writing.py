@@ -19,3 +19,8 @@ def is_wide(text: str) -> bool:
 def glue(before: str, after: str) -> str:
     """What stood between two lines before they were wrapped."""
     return "" if UNSPACED.match(before[-1]) or UNSPACED.match(after[0]) or before[-1] in "-/" else " "
+
+
+def squeezed(text: str) -> str:
+    """Without its spaces, on which readings of one text disagree."""
+    return "".join(text.split())

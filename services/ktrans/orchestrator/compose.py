@@ -19,6 +19,7 @@ from ktrans.orchestrator.proofreading import leaves_ghost, proofread
 from ktrans.orchestrator.stages import Stages
 from ktrans.orchestrator.stills import Stills
 from ktrans.strokes import surroundings
+from ktrans.writing import squeezed
 
 SURE_READING = 0.92
 """Mean confidence. A block between legible and this is translated, and flagged."""
@@ -126,7 +127,7 @@ def _is_translated(track: Track) -> bool:
     return bool(
         track.translation
         and track.translation.text.strip()
-        and _squeezed(track.translation.text) != _squeezed(track.block.text)
+        and squeezed(track.translation.text) != squeezed(track.block.text)
     )
 
 
@@ -149,7 +150,3 @@ def _passage(track: Track) -> Passage:
     return Passage(
         track.block.text, track.block.formulas, [each.range for each in track.style.emphasis], round(room, 1)
     )
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

@@ -55,9 +55,9 @@ def walk(
     sighting: Sighting, motions: list[Motion], without: np.ndarray | None, transform: Transform = IDENTITY
 ) -> Walk:
     """`without` is a still in which the block is absent."""
-    place = without[sighting.box.slices] if without is not None and transform == IDENTITY else None
-    if without is not None and place is None:
-        place = np.zeros_like(sighting.crop)
+    place = None
+    if without is not None:
+        place = without[sighting.box.slices] if transform == IDENTITY else np.zeros_like(sighting.crop)
     return Walk(sighting.box, sighting.crop, sighting.block.lines, motions, transform, place)
 
 

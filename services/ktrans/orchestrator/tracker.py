@@ -16,6 +16,7 @@ from ktrans.orchestrator.stages import Stages
 from ktrans.orchestrator.standing import Sighting, State
 from ktrans.orchestrator.stills import Stills, differences
 from ktrans.orchestrator.timelines import WHOLE, cut_time, event_start, main_time, touches, walk
+from ktrans.writing import squeezed
 
 SLIDE_KEYFRAMES = 50
 PAGE_CHANGE = 0.5
@@ -322,7 +323,7 @@ def _is_moving(keyframe: Keyframe, box: Box) -> bool:
 
 
 def _letters(block: Block) -> str:
-    return "".join(block.text.split())
+    return squeezed(block.text)
 
 
 def _alike(block: Block, rivals: list[Showing]) -> bool:
