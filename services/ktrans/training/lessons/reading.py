@@ -16,7 +16,7 @@ from ktrans.training.synthesis.crops import make_crop
 
 CROP_COUNT = 64_000  # Drawing a crop costs more than learning from it, so each is kept and seen through many windows.
 LABEL_SMOOTHING = 0.03  # Some faces stand between two kinds.
-FLAG_WEIGHTS = (1.0, 0.5, 0.4, 0.4, 0.4, 0.4)  # Every block uses weight and slant; few have effects.
+FLAG_WEIGHTS = (2.0, 0.5, 0.4, 0.4, 0.4, 0.4)  # Every block uses weight and slant; few have effects.
 
 
 class Reading(Lesson):

@@ -9,6 +9,7 @@ import numpy as np
 
 QUANTISERS = (18, 36)  # H.264, from a careful upload to a starved stream.
 SMALL_SCALES = (0.45, 0.9)  # Text from 20 to 40 pixels high.
+SHARPENING = (0.2, 0.9)  # The amount of an unsharp mask.
 TILT_DEGREES = 1.2  # What is left after a detector has set a line upright; one standard deviation.
 
 
@@ -25,6 +26,19 @@ def tilt(coverage: np.ndarray, random: Random) -> np.ndarray:
     height, width = coverage.shape
     turn = cv2.getRotationMatrix2D((width / 2, height / 2), random.gauss(0, TILT_DEGREES), 1)
     return cv2.warpAffine(coverage, turn, (width, height))
+
+
+def sharpen(image: np.ndarray, random: Random) -> np.ndarray:
+    """Cameras and scalers leave a rim round each stroke, which is no outline."""
+    amount = random.uniform(*SHARPENING)
+    return cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), random.uniform(1, 2.5)), -amount, 0)
+
+
+def overrun(image: np.ndarray, margin: int, random: Random) -> np.ndarray:
+    """The crop runs past the band on which its text stands, by up to `margin` rows at the top or the bottom."""
+    rows = np.arange(len(image))[:: random.choice((1, -1)), None]
+    edge = np.linspace(random.uniform(0, margin), random.uniform(0, margin), image.shape[1])
+    return np.where((rows < edge)[..., None], np.array([random.randrange(256) for _ in range(3)], np.uint8), image)
 
 
 def film_small(image: np.ndarray, random: Random) -> np.ndarray:

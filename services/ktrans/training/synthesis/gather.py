@@ -15,7 +15,7 @@ from pathlib import Path
 import typer
 from fontTools import subset
 from fontTools.ttLib import TTCollection, TTFont
-from PIL import Image
+from PIL import Image, ImageFont
 
 from ktrans.errors import ModelError
 from ktrans.training.synthesis.corpus import BOLD_WEIGHT, INDEX, LANGUAGES, SPLITS, Face, Index, Language, Part, Split
@@ -90,12 +90,17 @@ def _faces(split: Split, fonts: dict[str, list[tuple[Path, int, TTFont]]], alpha
                 cuts = _cuts(fonts[family], split)
                 share = (COMMON_SHARE if family in CATALOGUE["common"] else 1) / len(cuts)
                 for (weight, italic), (path, index, font) in cuts.items():
-                    drawn = font.getBestCmap()
-                    lacks = "".join(c for c in (alphabet if language == "zh" else ASCII) if ord(c) not in drawn)
+                    lacks = _lacking(path, index, font, alphabet if language == "zh" else ASCII)
                     yield Face(
                         file=str(path), index=index, family=family, language=language, kind=kind,
                         weight=weight, italic=italic, share=share, lacks=lacks,
                     )  # fmt: skip
+
+
+def _lacking(path: Path, index: int, font: TTFont, characters: str) -> str:
+    """Some fonts map characters that they cannot draw to blank glyphs."""
+    mapped, face = font.getBestCmap(), ImageFont.truetype(path, 16, index, layout_engine=ImageFont.Layout.BASIC)
+    return "".join(c for c in characters if ord(c) not in mapped or not (c.isspace() or face.getmask(c).getbbox()))
 
 
 def _cuts(members: list[tuple[Path, int, TTFont]], split: Split) -> dict[tuple[int, bool], tuple[Path, int, TTFont]]:

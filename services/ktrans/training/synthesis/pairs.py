@@ -21,6 +21,7 @@ DIRECTIONS: tuple[tuple[Language, Language], ...] = (("en", "zh"), ("zh", "en"),
 DRAWING_EM = 52
 STRETCH_LIMIT = 1.2  # Filling the box may widen or narrow glyphs by this factor, as condensed cuts do.
 SMALL_SHARE = 0.25  # Most text in a video is lower than the frame, and reaches the generator enlarged.
+OVERRUN_SHARE, SHARPENED_SHARE = 0.12, 0.2
 FAINTEST_INK = 0.05
 TEXT_TRIES = 12
 
@@ -75,10 +76,9 @@ def make_pair(corpus: Corpus, split: Split, number: int, background_kind: str | 
         source_coverage = capture.tilt(source_coverage, random)
     source_ink = apply(finish, source_coverage, ink_height, grain(HEIGHT, WIDTH, random.getrandbits(32)))
     style_crop = capture.to_bytes(source_ink.over(background))
-    if split == "train" and random.random() < SMALL_SHARE:
-        style_crop = capture.film_small(style_crop, random)
-    else:
-        style_crop = capture.compress(style_crop, random)
+    style_crop = (
+        _film_badly(style_crop, ink_height, random) if split == "train" else capture.compress(style_crop, random)
+    )
 
     coverage = fill_box(lettering.draw(corpus.folder, pens[target], text, DRAWING_EM))
     noise = grain(HEIGHT, WIDTH, random.getrandbits(32))
@@ -86,6 +86,14 @@ def make_pair(corpus: Corpus, split: Split, number: int, background_kind: str | 
     return Pair(
         direction, source_text, text, pens[target], finish, style_crop, source_ink, background, coverage, noise, ink
     )
+
+
+def _film_badly(crop: np.ndarray, ink_height: int, random: Random) -> np.ndarray:
+    if random.random() < OVERRUN_SHARE:
+        crop = capture.overrun(crop, (HEIGHT - ink_height) // 2, random)
+    if random.random() < SHARPENED_SHARE:
+        crop = capture.sharpen(crop, random)
+    return (capture.film_small if random.random() < SMALL_SHARE else capture.compress)(crop, random)
 
 
 def training_pair(corpus: Corpus, seed: int, draw: int, background_kind: str | None = None) -> Pair:
