@@ -20,6 +20,8 @@ GREY_SHARE = 0.25
 """Of the contrast in its strongest channel, ink has at least this much in brightness."""
 TEXTURE = 3
 """Levels. A background that has this much fine detail nearly everywhere is a photo or a board."""
+RINGING = 4
+"""Pixels from ink, within which a codec's ringing could pass for texture."""
 SAME_INK = 36
 """Levels, in each channel, between pixels of one ink."""
 MINOR_INK = 0.1
@@ -116,10 +118,12 @@ def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Stroke
         return Strokes(box, band.astype(np.float32), band, band, band, np.zeros(crop.shape, np.float32))
     contrast, difference = _contrast(crop, inside, band, line.thickness)
     coverage = _coverage(contrast, band, line)
-    if not inside.all() and percentile(contrast[~inside], 60) > TEXTURE:
+    if _is_textured(contrast, coverage > INK, inside):
         coverage *= _in_ink_colours(crop, contrast, band)
     ink = coverage > INK
     rules, underline = _straight_runs(ink, inside, band, line)
+    beside = _shapes_beside(ink, underline, inside, band)
+    rules, underline = rules | beside, underline & ~beside
     marks = _other_pens(ink & ~band, ink & band, difference, line.thickness)
     underline &= ~marks if (underline & marks).sum() < underline.sum() / 2 else False
     glyphs = _own_shapes(ink & ~rules & ~underline & ~marks, inside, band) & grow(inside, 0.12 * line.thickness)
@@ -179,6 +183,14 @@ def _is_outline(grey: np.ndarray, band: np.ndarray, rim: np.ndarray) -> bool:
     return lightest - ground > max(30, 0.25 * (ground - darkest))
 
 
+def _is_textured(contrast: np.ndarray, ink: np.ndarray, inside: np.ndarray) -> bool:
+    """Neighbours and their ringing may crowd a line on a plain page, so the texture must also show away from ink."""
+    if inside.all() or percentile(contrast[~inside], 60) <= TEXTURE:
+        return False
+    clear = ~grow(ink, RINGING)
+    return not clear.any() or percentile(contrast[clear], 60) > TEXTURE
+
+
 def _in_ink_colours(crop: np.ndarray, contrast: np.ndarray, band: np.ndarray) -> np.ndarray:
     """A photo has highlights as thin as strokes. Glyphs are what lies round pixels of the line's main colours."""
     strong = crop[band & (contrast > 0.65 * percentile(contrast[band], 98))]
@@ -225,6 +237,15 @@ def _straight_runs(ink: np.ndarray, inside: np.ndarray, band: np.ndarray, line: 
         if max(box.width, box.height) >= (RULE_LENGTH - 0.2) * thickness and beyond[box.slices][run].any():
             rules[box.slices] |= run
     return rules, underline
+
+
+def _shapes_beside(ink: np.ndarray, underline: np.ndarray, inside: np.ndarray, band: np.ndarray) -> np.ndarray:
+    """What only dips into the quad, such as a button below the line. Its straight side is no underline."""
+    count, labels = cv2.connectedComponents(ink.view(np.uint8))
+    area, within, central, under = (
+        np.bincount(labels[mask], minlength=count) for mask in (ink, ink & inside, ink & band, underline)
+    )
+    return ink & ((central == 0) & (within < MOSTLY * area) & (under < MOSTLY * area))[labels]
 
 
 def _runs(ink: np.ndarray, shape: tuple[int, int]) -> Iterator[tuple[Box, np.ndarray]]:

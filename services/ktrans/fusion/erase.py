@@ -7,6 +7,7 @@ from ktrans.contracts.fusion import EraseRequest, EraseResponse
 from ktrans.contracts.text import Line
 from ktrans.fill import smooth_fill
 from ktrans.fusion.inpaint import inpaint
+from ktrans.fusion.label import enclosed, find_label
 from ktrans.fusion.page import find_page
 from ktrans.geometry import Box
 from ktrans.strokes import LUMA, edges_of, find_strokes, grow, quad_mask, strongest
@@ -50,6 +51,10 @@ def erase(request: EraseRequest) -> EraseResponse:
         # The two frames differ exactly where the text, its effects and its ringing are.
         shows = grow(strongest(cv2.absdiff(request.earlier, crop)) > 2 * SAME_BACKGROUND, 2)
         filled, hole = request.earlier, ((distance <= 3) | shows & (distance <= furthest)) & ~kept
+    elif not page and (label := find_label(crop, distance, furthest)) is not None:
+        glyphs = enclosed(glyphs, foreign)
+        hole = grow(glyphs, 2) & ~kept | grow(glyphs, 3) & label | glyphs
+        filled = cv2.convertScaleAbs(smooth_fill(crop, label & ~hole))
     elif page:
         other = page.structures(distance > furthest, distance > 2)
         reach = _reach(crop - page.colours, distance, ~kept & ~other, furthest, max(HALO, 3 * page.roughness))

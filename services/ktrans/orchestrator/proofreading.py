@@ -17,6 +17,8 @@ READS_BACK = 88
 """Similarity, of 100, between drawn letters and OCR's reading of them."""
 GHOST = 0.33
 """The share of a block's edges, beyond its background's own, that may be left. A photo leaves about a fifth."""
+LEFT_GLYPH = 0.7
+"""The same share for the room of any one character."""
 
 
 def proofread(
@@ -50,7 +52,11 @@ def leaves_ghost(lines: list[Line], still: np.ndarray, erased: EraseResponse) ->
     )
     before, after = cv2.subtract(before, rules), cv2.subtract(after, rules)
     ground = 0 if inside.all() else np.median(before[~inside])
-    return bool(after[inside].mean() - ground > GHOST * (before[inside].mean() - ground))
+    before, after = ((edges - np.float32(ground)) * inside for edges in (before, after))
+    if after.sum() > GHOST * before.sum():
+        return True
+    before, after = (cv2.blur(edges, (length, length)) for edges in (before, after))
+    return bool((after > LEFT_GLYPH * before)[inside & (before > before[inside].mean())].any())
 
 
 def _letters(text: str) -> str:

@@ -1,0 +1,38 @@
+"""A band, button or badge that fits its text so tightly that what lies round the text is not its background."""
+
+import cv2
+import numpy as np
+
+from ktrans.fill import smooth_fill
+from ktrans.strokes import grow, percentile
+
+SAME_GROUND = 0.2
+"""Of the ink's contrast in brightness: how far a label's pixels stray from its tone. Colour bleeds too far to tell."""
+MOSTLY = 0.7
+"""Of the gaps between the glyphs, this share shows the label."""
+TIGHT = 0.15
+"""Of the ring in which a page is looked for, at least this share lies beyond the label."""
+
+
+def find_label(crop: np.ndarray, distance: np.ndarray, furthest: float) -> np.ndarray | None:
+    """The label's own pixels. `distance` is from the glyphs, and no outline or shadow reaches past `furthest`."""
+    glyphs, size = distance == 0, 2 * round(furthest) + 1
+    line = cv2.morphologyEx(glyphs.view(np.uint8), cv2.MORPH_CLOSE, np.ones((size, size), np.uint8)) > 0
+    gaps, grey = line & (distance > 1.5), cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    if not gaps.any():
+        return None
+    tone = percentile(grey[gaps], 50)
+    tolerance = SAME_GROUND * abs(percentile(grey[glyphs], 50) - tone)
+    alike = (np.abs(grey - tone) < 2 * tolerance) & gaps
+    alike = (np.abs(grey - smooth_fill(grey[..., None].repeat(3, 2), alike)[..., 0]) < tolerance) & ~glyphs
+    count, pieces = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
+    label = alike & (np.bincount(pieces[gaps], minlength=count) > 0)[pieces]
+    ring = (distance > furthest / 2) & (distance <= furthest + 3)
+    is_outline = np.count_nonzero(label & (distance > furthest)) < furthest**2
+    return None if is_outline or label[gaps].mean() < MOSTLY or label[ring].mean() > 1 - TIGHT else label
+
+
+def enclosed(glyphs: np.ndarray, foreign: np.ndarray) -> np.ndarray:
+    """The shapes that do not run on outside the line, as slivers of the page beside a label do."""
+    _, pieces = cv2.connectedComponents(glyphs.view(np.uint8))
+    return glyphs & ~np.isin(pieces, pieces[grow(foreign, 1)])
