@@ -1,5 +1,6 @@
 """The `ktrans` command. Each command imports what it needs when it runs."""
 
+import os
 import signal
 import sys
 from enum import StrEnum
@@ -247,6 +248,9 @@ def _settings(translator: str | None = None) -> "Settings":
 
 
 def main() -> None:
+    # Stages and segments already run side by side. These libraries' own threads would only spin between small calls.
+    for threads in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(threads, "1")
     # Being stopped cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from ktrans.geometry import Box
+from ktrans.strokes import percentile
 from ktrans.video.colour import Planes
 
 HOLD_PEAK = 12
@@ -89,7 +90,8 @@ class MotionDetector:
         self._anchor = first[0].copy()
         # Mapping fresh memory for every frame would cost more than comparing it.
         self._scratch = [np.empty(plane.shape, np.uint8) for plane in first]
-        self._tints = self._cell_tints(first)
+        self._tints = self._cell_tints(first, self.grid.picture)
+        self._means = np.zeros(self.grid.shape)
 
     @property
     def sharp(self) -> float:
@@ -98,49 +100,67 @@ class MotionDetector:
 
     def changed_cells(self, planes: Planes) -> np.ndarray | None:
         """Takes 8-bit planes. Gives None if the frame last reported can stand in for this one."""
-        if all(map(_same, planes, self._held, self._scratch)):
+        differences = list(map(cv2.absdiff, planes, self._held, self._scratch))
+        # A codec repeats most of a slide exactly, so a presenter's corner costs only its own pixels.
+        cells = self.grid.cells(self._extent(differences))
+        window = self.grid.pixels(cells)
+        if not window.area or all(map(_is_slight, _cut(differences, window), (plane.size for plane in planes))):
             return None
         self._held = planes
-        difference = cv2.absdiff(planes[0], self._anchor, self._scratch[0])
-        means = self.grid.sums(difference) / self.grid.cell**2
+        difference = cv2.absdiff(planes[0][window.slices], self._anchor[window.slices], differences[0][window.slices])
+        means = self._means[cells.slices] = self.grid.sums(difference) / self.grid.cell**2
         threshold = max(CELL_MEAN, NOISE_MARGIN * self.noise)
         # A fade or a cut must not pass for grain, so each frame can raise the estimate only a little.
-        self.noise += (1 - NOISE_MEMORY) * (min(float(np.median(means[::2, ::2])), threshold) - self.noise)
+        self.noise += (1 - NOISE_MEMORY) * (min(percentile(self._means[::2, ::2], 50), threshold) - self.noise)
         self.noise = min(self.noise, 2 * CELL_MEAN)
-        tints = self._cell_tints(planes)
-        changed = (
+        tints, known = self._cell_tints(planes, window), self._tints[:, *cells.slices]
+        changed = np.zeros(self.grid.shape, bool)
+        changed[cells.slices] = (
             (means > threshold)
-            | (
-                self.grid.sums(cv2.threshold(difference, self.sharp, 1, cv2.THRESH_BINARY, difference)[1])
-                > SHARP_PIXELS
-            )
-            | (np.abs(tints - self._tints).max(axis=0) > 2 * threshold)
+            | (self.grid.counts(difference, self.sharp) > SHARP_PIXELS)
+            | (np.abs(tints - known).max(axis=0) > 2 * threshold)
         )
         self.grid.copy(planes[0], self._anchor, changed)
-        self._tints[:, changed] = tints[:, changed]
+        np.copyto(known, tints, where=changed[cells.slices])
+        self._means[changed] = 0
         return changed
 
-    def _cell_tints(self, planes: Planes) -> np.ndarray:
+    def _extent(self, differences: Planes) -> Box:
+        """Round every sample that differs at all, in pixels of the picture."""
+        boxes = []
+        for difference in differences:
+            left, top, width, height = cv2.boundingRect(difference)
+            across, down = _step(differences[0], difference)
+            boxes += [Box(left * across, top * down, (left + width) * across, (top + height) * down)] * bool(width)
+        return Box.union(boxes) if boxes else Box(0, 0, 0, 0)
+
+    def _cell_tints(self, planes: Planes, window: Box) -> np.ndarray:
         """Mean chroma, for a change of colour that leaves the brightness as it was."""
-        rows, columns = self.grid.shape
-        across, down = (planes[0].shape[axis] // planes[1].shape[axis] for axis in (1, 0))
-        height, width = planes[0].shape[0] // self.grid.cell, planes[0].shape[1] // self.grid.cell
-        tints = np.zeros((2, rows, columns), np.int16)
+        cells, cell = self.grid.cells(window), self.grid.cell
+        width, height = window.width // cell, window.height // cell
+        tints = np.zeros((2, cells.height, cells.width), np.int16)
         if height and width:
-            for tint, plane in zip(tints, planes[1:], strict=True):
-                whole = plane[: height * self.grid.cell // down, : width * self.grid.cell // across]
-                tint[:height, :width] = cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
+            whole = Box(0, 0, width * cell, height * cell).moved(window.left, window.top)
+            for tint, plane in zip(tints, _cut(planes, whole)[1:], strict=True):
+                tint[:height, :width] = cv2.resize(plane, (width, height), interpolation=cv2.INTER_AREA)
         return tints
 
 
-def _same(plane: np.ndarray, held: np.ndarray, scratch: np.ndarray) -> bool:
-    difference = cv2.absdiff(plane, held, scratch)
-    peak = difference.max()
-    if int(peak) ** 2 <= HOLD_MSE:
-        return True
-    if peak > SPECKLE_PEAK or cv2.norm(difference, cv2.NORM_L2SQR) > HOLD_MSE * plane.size:
+def _step(luma: np.ndarray, plane: np.ndarray) -> tuple[int, int]:
+    return luma.shape[1] // plane.shape[1], luma.shape[0] // plane.shape[0]
+
+
+def _cut(planes: Planes, box: Box) -> Planes:
+    steps = (_step(planes[0], plane) for plane in planes)
+    return [
+        plane[box.top // down : box.bottom // down, box.left // across : box.right // across]
+        for plane, (across, down) in zip(planes, steps, strict=True)
+    ]
+
+
+def _is_slight(difference: np.ndarray, samples: int) -> bool:
+    """`samples` counts the whole plane, of which the rest does not differ."""
+    peak = cv2.norm(difference, cv2.NORM_INF)
+    if peak > SPECKLE_PEAK or cv2.norm(difference, cv2.NORM_L2SQR) > HOLD_MSE * samples:
         return False
-    if peak <= HOLD_PEAK:
-        return True
-    speckles = cv2.threshold(difference, HOLD_PEAK, 1, cv2.THRESH_BINARY, scratch)[1]
-    return cv2.countNonZero(speckles) <= SPECKLE_SHARE * plane.size
+    return peak <= HOLD_PEAK or np.count_nonzero(difference > HOLD_PEAK) <= SPECKLE_SHARE * samples

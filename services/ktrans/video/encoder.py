@@ -22,7 +22,7 @@ SETTLE_FRAMES = 12
 """x264 spends bits on a picture only if it sees it last, and its look-ahead is 10 frames."""
 GOP_FRAMES = SETTLE_FRAMES + 18 * FRAME_NUMBERS
 """10 s at 30 frames a second, so that players seek as fast as in an ordinary encode."""
-PARAMETERS = "bframes=0:ref=1:weightp=0:stitchable=1:keyint=infinite:ipratio=1.7:me=dia:partitions=i8x8,i4x4"
+PARAMETERS = "bframes=0:ref=1:weightp=0:stitchable=1:keyint=infinite:ipratio=1.7:me=dia:subme=1:partitions=i8x8,i4x4"
 OPTIONS = {"preset": "veryfast", "crf": "21", "forced-idr": "1", "x264-params": PARAMETERS}
 """Without B frames, footage takes more bits, so the rate factor is one above the usual 20, and key frames get more."""
 
