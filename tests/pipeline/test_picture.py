@@ -319,3 +319,33 @@ def test_text_that_cannot_be_read_stays_and_is_flagged(rig):
         for track in out.script.tracks
         if track.block.role is not Role.VERBATIM and track.block.box.top > 250
     )
+
+
+def test_a_gradient_button_that_hugs_its_text_is_not_smeared(rig):
+    button = Box(330, 243, 630, 280)
+
+    def paint(picture):
+        picture[button.slices] = gradient((button.width, button.height), (250, 20, 200), (90, 20, 240))
+
+    slide = Slide([Text("惊喜福利不容错过", 480, 273, 30, WHITE, centred=True)], shapes=[paint])
+    out = rig.still(slide, {"惊喜福利不容错过": "Go"}, "en")
+    ink = ink_box(out.after, slide.clean())
+    assert ink == ink & Box(450, 243, 510, 280) and ink.area
+    assert not differs(out.after, slide.clean(), Box(300, 220, 440, 300), levels=10).any()
+
+
+def test_a_button_just_under_a_line_is_neither_erased_nor_taken_for_an_underline(rig):
+    button = Box(330, 283, 630, 312)
+    texts = [Text("强力去污符合国标", 480, 270, 52, RED, centred=True), Text("-40", 480, 305, 22, WHITE, centred=True)]
+    out = rig.still(Slide(texts, shapes=[rectangle(button, RED)]), {"强力去污符合国标": "Cleans hard"}, "en")
+    assert out.track("强力去污").painter and not out.track("强力去污").style.pen.underline
+    assert not differs(out.before, out.after, button, levels=10).any()
+
+
+def test_slanted_chinese_gives_an_italic_translation(rig):
+    upright = Slide([Text("学习率决定步长", 300, 270, 40)]).picture()
+    slanted = cv2.warpAffine(upright, np.array([[1, -0.25, 67], [0, 1, 0]]), (960, 540), borderValue=WHITE)
+    pens = [
+        rig.still(each, {"学习率决定步长": "The rate"}, "en").track("学习率").style.pen for each in (upright, slanted)
+    ]
+    assert [pen.italic for pen in pens] == [False, True]

@@ -272,3 +272,15 @@ def test_an_ignored_region_and_time_are_left_alone(rig):
     out = rig.film([(page(TITLE, LINE), 30)], MEMORY, "zh", ignore=("0,120,640,120", "0:01-"))
     assert rig.read(out.results[14]) == letters(MEMORY[TITLE.words] + LINE.words)
     assert rig.read(out.results[15]) == letters(TITLE.words + LINE.words)
+
+
+def test_a_title_that_moved_dims_and_comes_back_under_a_mark_is_translated_in_full(rig):
+    def dark(*texts):
+        return page(*texts, background=BLACK)
+
+    title, line = Text("How learning works", 40, 90, 44, WHITE), Text("Measure the error first", 60, 300, 30, WHITE)
+    moving = [(dark(replace(title, y=120 - 5 * step)), 8 if step in (0, 6) else 1) for step in range(7)]
+    dim = dark(replace(title, colour=(138, 138, 138)), line)
+    crossed = cv2.line(dark(title, line), (200, 40), (230, 110), RED, 7)
+    shots = [*moving, *dissolve(dark(title), dim, 6), (dim, 6), *dissolve(dim, crossed, 6), (crossed, 12)]
+    assert strength(rig.film(shots, MEMORY, "zh").after, dark(title), dark()) < 0.2

@@ -38,6 +38,8 @@ FOLLOWS = regex.compile(r"[的，。、）)]")
 """What no Chinese sentence starts with."""
 SUBTITLE = regex.compile(r"\p{Lu}\p{Latin}+(?: [^\s\p{Han}]+){2,}")
 """English under a Chinese heading repeats it."""
+OPENING = regex.compile(r"\p{Lu}\p{Ll}+ \S+ ")
+"""Two rows that open with the same two words are items of a list."""
 FIRST_WORD = regex.compile(r"[^\s\p{Han}]+|.[，。、；：）]?")
 """What would have had to fit on the row above."""
 
@@ -81,6 +83,8 @@ def _continues(image: np.ndarray, chain: list[Row], lower: Row, rows: list[Row])
     if not (flush or centred or abs(upper.right - right) < 0.3 * em) or _is_ruled_off(image, upper, lower):
         return False
     text, following = upper.line.text, lower.line.text
+    if (opening := OPENING.match(following)) and text.startswith(opening[0]):
+        return False
     first = FIRST_WORD.match(following)
     word = (right - left) * (len(first[0]) if first else 1) / len(following) + 1.2 * em
     width = upper.right - upper.left

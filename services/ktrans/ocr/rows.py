@@ -268,5 +268,8 @@ class _Strip:
             return False
         marker = Box.union(shapes)
         return bool(
-            marker.left > 0 and marker.width < 1.3 * em and marker.top < 0.95 * em and marker.bottom > 0.55 * em
+            0 < marker.left < marker.right < patch.shape[1]
+            and marker.width < 1.3 * em
+            and marker.top < 0.95 * em
+            and marker.bottom > 0.55 * em
         )

@@ -116,12 +116,17 @@ class Tracker:
                 states[showing] = showing.sighting.state(keyframe.still, showing.now)
             if not found or states[showing] in (State.SAME, State.COVERED):
                 whole = [touch.time for touch in found if touch.share >= WHOLE]
-                if len(whole) > 1 and showing.is_followed:
+                if len(whole) > (showing.now.opacity == 1) and showing.is_followed:
                     between = [motion for motion in motions if whole[0] <= motion.time <= whole[-1]]
                     walks[showing] = walk(showing.sighting, between, None, showing.now.transform)
                 showing.checked_at = keyframe.time
         for showing, trail in zip(walks, self._follow(list(walks.values())), strict=True):
-            showing.samples += [*trail.samples[:-1], replace(showing.now, time=trail.samples[-1].time)]
+            # What was whole is whole again. What was dimmed may have come back under something that covers it.
+            last = trail.samples[-1]
+            showing.samples += [
+                *trail.samples[:-1],
+                replace(showing.now, time=last.time) if showing.now.opacity == 1 else last,
+            ]
         return states
 
     def _depart(self, turn: _Turn, leaving: list[Showing]) -> None:

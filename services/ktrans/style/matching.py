@@ -36,6 +36,10 @@ SHOWS_LIGHT = 4.5
 """Pixels. Where regular strokes are thinner than this, a light face cannot be told from a slender one."""
 READER_SAY = 0.5
 """How far on that scale the reader's belief can move a line."""
+READER_SAY_WITH_EFFECTS = 4.0
+"""Chalk thins the measured strokes and an outline thickens them, so there the reader decides."""
+SURE = 0.8
+"""A belief of the reader's."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ def match(fonts: Fonts, specimen: Specimen, formulas: list[TextRange], reading: 
     source = specimen.contrast[:, columns]
     ink = Box.of_mask(specimen.glyphs[:, columns])
     ink = ink if ink.area else Box.of(source)
-    italic = not is_wide(text) and len(text) > 3 and lean(source, (skew, skew + SLANT)) != skew
+    italic = _is_italic(text, source, reading, skew)
     bold = 700 if reading.bold > 0.5 else 400
     kinds = sorted(FaceKind, key=lambda kind: -reading.kinds[kind.name.lower()])
     guess = Type(fonts, kinds[0], "", bold, italic, upright=specimen.line.vertical)
@@ -75,8 +79,16 @@ def match(fonts: Fonts, specimen: Specimen, formulas: list[TextRange], reading: 
         scale = ink.width / trial_ink.width
         top = bottom = middle(source) + ((trial_top + trial_bottom) / 2 - middle(trial)) * scale
     baseline = (top + bottom) / 2 + (ABOVE * TRIAL_SIZE - (trial_top + trial_bottom) / 2) * scale
-    weight, softness, coverage = _weigh(face, text, scale * TRIAL_SIZE, source, READER_SAY * (reading.bold - 0.5))
+    say = READER_SAY_WITH_EFFECTS if max(reading.effects.values()) > SURE else READER_SAY
+    weight, softness, coverage = _weigh(face, text, scale * TRIAL_SIZE, source, say * (reading.bold - 0.5))
     return Match(replace(face, weight=weight), scale * TRIAL_SIZE, baseline, softness, coverage, recognised)
+
+
+def _is_italic(text: str, source: np.ndarray, reading: FaceReading, skew: float) -> bool:
+    """Letters show it by their stems. Characters have slanting strokes of their own, so the reader is asked."""
+    if is_wide(text):
+        return reading.italic > SURE and not skew and len(text) > 1
+    return len(text) > 3 and lean(source, (skew, skew + SLANT)) != skew
 
 
 def set_line(face: Type, text: str, size: float, softness: float = 0.0) -> np.ndarray:
@@ -155,7 +167,8 @@ def _weigh(face: Type, text: str, size: float, source: np.ndarray, belief: float
         position = (width - thin) / max(thick - thin, 0.1 * thin) + belief
         if nearer is (nearer := bold if position > BOLD else regular):
             break
-    weight = 700 if position > BOLD else 300 if position - belief < LIGHT and thin > SHOWS_LIGHT else 400
+    is_light = position - belief < LIGHT and thin > SHOWS_LIGHT and abs(belief) <= READER_SAY / 2
+    weight = 700 if position > BOLD else 300 if is_light else 400
     return weight, softness, peak(softened(bold if weight == 700 else regular, softness))
 
 
