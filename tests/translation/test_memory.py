@@ -23,6 +23,7 @@ TO_ENGLISH = {
     "第3章 绪论": "Chapter 3: Introduction",
     "减小学习率可以让训练过程更加稳定": "Less is steadier",
     "共2个文件": "2 files",
+    "拥有 20 GPU 配额": "A quota of 20 GPUs",
 }
 
 
@@ -75,6 +76,8 @@ def test_a_line_that_says_something_else_does_not_match(desk, read):
         ("减小学习率可以让训练过程更加稳走", "Less is steadier"),
         ("增小学习率可以让训练过程更加稳定", ""),
         ("共7个文件", "7 files"),
+        ("拥有10GPU配额", "A quota of 10 GPUs"),
+        ("拥有 21 GPU 配额", "A quota of 21 GPUs"),
         ("共1个文件", ""),
     ],
 )

@@ -16,8 +16,8 @@ from ktrans.translation.sentences import MARKER, join_sentences, split_sentences
 SOFT_PUNCTUATION = regex.compile(r"""["'`;()\[\]·•]|(?<!\d)[.,:]|[.,:](?!\d)|!(?!=)|(?<=\p{L})-+(?=\p{L}{2}|\p{Han})""")
 """Marks that OCR drops or confuses and that carry no meaning, unlike a decimal point or a minus sign."""
 LOOK_ALIKES = [
-    (regex.compile(r"(?<=[a-z])[1|](?=[a-z])|[1|](?=[a-z]{3})|i"), "l"),
-    (regex.compile(r"(?<=[a-z])0(?=[a-z])|0(?=[a-z]{3})"), "o"),
+    (regex.compile(r"(?<=[a-z])[1|](?=[a-z])|(?<!\d)[1|](?=[a-z]{3})|i"), "l"),
+    (regex.compile(r"(?<=[a-z])0(?=[a-z])|(?<!\d)0(?=[a-z]{3})"), "o"),
 ]
 """Glyphs that many faces draw alike. After case folding, `i` stands for a capital I."""
 LONG_LINE_LETTERS = 16
@@ -100,11 +100,11 @@ class Memory:
 
 
 def _outline(text: str) -> str:
-    """The folded text, less what OCR cannot be trusted to tell apart."""
-    outline = SOFT_PUNCTUATION.sub("", fold(text))
+    """The folded text, less what OCR cannot be trusted to tell apart. A number before a word stays a number."""
+    words = [fold(word) for word in text.split()]
     for pattern, letter in LOOK_ALIKES:
-        outline = pattern.sub(letter, outline)
-    return outline
+        words = [pattern.sub(letter, word) for word in words]
+    return SOFT_PUNCTUATION.sub("", "".join(words))
 
 
 def _is_slip(read: str, read_outline: str, written: str, written_outline: str) -> bool:
