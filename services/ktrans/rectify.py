@@ -16,3 +16,8 @@ def rectified(image: np.ndarray, quad: np.ndarray, size: tuple[int, int] | None 
 
 def resized(image: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if size[1] < len(image) else cv2.INTER_CUBIC)
+
+
+def stretched(image: np.ndarray, width: int, height: int) -> np.ndarray:
+    """Like `resized`, but it never overshoots, so coverage stays between 0 and 1."""
+    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if height < len(image) else cv2.INTER_LINEAR)

@@ -9,6 +9,7 @@ from ktrans.inference.networks import GENERATOR
 from ktrans.inference.session import Session, open_session
 from ktrans.inference.tiles import run_tiled
 from ktrans.inference.weights import shipped_weights
+from ktrans.rectify import stretched
 from ktrans.settings import Settings
 from ktrans.style.face_reader import FaceReading, ink_planes
 from ktrans.style.grain import grain
@@ -60,7 +61,7 @@ class Generator:
         return _finish(framed[:, margin : margin + len(typeset)], colours, depth, typeset)
 
     def _layers(self, style_crop: np.ndarray, coverage: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        small = _resize(coverage, max(round(coverage.shape[1] * HEIGHT / len(coverage)), 1), HEIGHT)
+        small = stretched(coverage, max(round(coverage.shape[1] * HEIGHT / len(coverage)), 1), HEIGHT)
         style = style_planes(style_window(style_crop))
         # The same line must get the same grain, or a second run would not give the same video.
         content = content_planes(small, grain(HEIGHT, small.shape[1], seed=0))
@@ -71,7 +72,7 @@ class Generator:
 
 def style_window(crop: np.ndarray) -> np.ndarray:
     """The middle of a line at the network's size. A short line is repeated."""
-    scaled = _resize(crop, max(round(crop.shape[1] * HEIGHT / len(crop)), 1), HEIGHT)
+    scaled = stretched(crop, max(round(crop.shape[1] * HEIGHT / len(crop)), 1), HEIGHT)
     left = max(scaled.shape[1] - STYLE_WIDTH, 0) // 2
     return scaled.take(np.arange(left, left + STYLE_WIDTH), axis=1, mode="wrap")
 
@@ -106,10 +107,10 @@ def compose(layers: Array, colours: Array, depth: Array) -> tuple[Array, list[Ar
 def _enlarge(layers: np.ndarray, small: np.ndarray, coverage: np.ndarray) -> np.ndarray:
     """The layers at the size of `coverage`, whose edges give back the detail that `small` lost."""
     height, width = coverage.shape
-    fill, outline, shadow = (_resize(layer, width, height) for layer in layers)
+    fill, outline, shadow = (stretched(layer, width, height) for layer in layers)
     if height > HEIGHT:
         strength = cv2.blur(layers[0] * small, (5, 5)) / (cv2.blur(small * small, (5, 5)) + 1e-3)
-        fill = fill + (coverage - _resize(small, width, height)) * _resize(strength, width, height)
+        fill = fill + (coverage - stretched(small, width, height)) * stretched(strength, width, height)
         outline = (outline - 0.5) * min(height / HEIGHT, STEEPEST_EDGE) + 0.5
     return np.clip([fill, outline, shadow], 0, 1)
 
@@ -124,7 +125,3 @@ def _finish(layers: np.ndarray, colours: np.ndarray, depth: np.ndarray, typeset:
     premultiplied = rgb[0].transpose(1, 2, 0) + (layers[0] * stressed)[..., None] * (own / 255 - painted_fill)
     alpha = np.sum(parts, axis=0)[0, 0, ..., None]
     return np.rint(np.clip(np.dstack([premultiplied / np.maximum(alpha, 1e-4), alpha]), 0, 1) * 255).astype(np.uint8)
-
-
-def _resize(image: np.ndarray, width: int, height: int) -> np.ndarray:
-    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if height < len(image) else cv2.INTER_LINEAR)

@@ -1,81 +1,95 @@
-"""Flat type on an erased background, made from nothing but a style crop and a text."""
+"""What the product's own stages make of nothing but a style crop and a text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from ktrans.style.face_reader import INK_PERCENTILE, FaceReading
+from ktrans.contracts.fusion import EraseRequest
+from ktrans.contracts.style import DrawRequest, Ink, Painter, ReadStylesRequest, Style, Subject
+from ktrans.contracts.text import Block
+from ktrans.contracts.translation import Translation
+from ktrans.fusion.erase import erase
+from ktrans.geometry import Box
+from ktrans.ocr.networks import Recogniser
+from ktrans.ocr.rows import fit
+from ktrans.settings import Settings
+from ktrans.strokes import surroundings
+from ktrans.style.generator import HEIGHT, INK_HEIGHT
+from ktrans.style.service import StyleService
+from ktrans.style.typesetting import premultiplied, straight
 from ktrans.training.evaluation.measures import Picture
-from ktrans.training.networks.eraser import inpaint
-from ktrans.training.synthesis import lettering
 from ktrans.training.synthesis.corpus import Corpus, Language
-from ktrans.training.synthesis.pairs import DRAWING_EM, fill_box, neutral_coverage
+from ktrans.training.synthesis.lettering import FAINT_COVERAGE
+from ktrans.training.synthesis.pairs import INK_WIDTH, WIDTH, neutral_coverage
 
-FAMILIES: dict[Language, dict[str, str]] = {
-    "en": {"sans": "Carlito", "serif": "Liberation Serif", "hand": "Comic Neue", "mono": "Liberation Mono"},
-    "zh": {
-        "sans": "Noto Sans CJK SC",
-        "serif": "Noto Serif CJK SC",
-        "hand": "AR PL KaitiM GB",
-        "mono": "Noto Sans CJK SC",
-    },
-}
-"""One face for each kind, all from the training set."""
-RIM_ROWS = 3
-RIM_BLUR_PIXELS = 15
-LEAST_INK_LEVELS = 14  # Of 255: above a codec's ringing, and below the fringe of a shadow.
-ROUGHNESS_FACTOR = 0.8  # On a photograph, ink must stand out by this much of what the top and bottom rims differ by.
-MOST_INK_LEVELS = 50  # Legible text stands out by 75 or more.
-HALO_PIXELS = 2
-CORE = 0.8  # The middles of strokes have this much of the ink's contrast, or more.
+CROP = Box(0, 0, WIDTH, HEIGHT).moved(WIDTH, HEIGHT)
+"""Where the crop lies on a page that continues its edges, so that the translation has room at its full size."""
+PAGE = CROP.grown(WIDTH, HEIGHT)
 
 
 @dataclass(frozen=True)
 class Draft:
+    """Every picture is of the test frame, with the text's glyphs filling its box. RGBA is straight, and uint8."""
+
     style_crop: np.ndarray
     background: np.ndarray
-    colour: np.ndarray
-    matched: np.ndarray
-    """The text's coverage in the face that the reader names."""
     neutral: np.ndarray
+    matched: np.ndarray
+    """The text's coverage in the face that the style stage chose."""
+    plain: np.ndarray
+    """Those glyphs in one colour."""
+    typeset: np.ndarray
+    """With the outline, shadow and softness that `--style typeset` draws."""
+    painted: np.ndarray
+    textured: bool
+    """`--style auto` asks the generator."""
 
-    def typeset(self, coverage: np.ndarray) -> np.ndarray:
-        """Straight RGBA uint8."""
-        return np.dstack([np.broadcast_to(self.colour, (*coverage.shape, 3)), coverage * 255]).round().astype(np.uint8)
+    def flat(self, coverage: np.ndarray) -> np.ndarray:
+        colour = self.plain[..., :3].reshape(-1, 3)[self.plain[..., 3].argmax()]
+        return np.dstack([np.broadcast_to(colour, (*coverage.shape, 3)), coverage * 255]).round().astype(np.uint8)
 
     def lay(self, rgba: np.ndarray, coverage: np.ndarray) -> Picture:
         alpha = rgba[..., 3:] / 255
         return Picture((rgba[..., :3] * alpha + self.background * (1 - alpha)).round().astype(np.uint8), coverage)
 
 
-def make_draft(corpus: Corpus, style_crop: np.ndarray, reading: FaceReading, text: str, language: Language) -> Draft:
-    background = _erase(style_crop)
-    contrast = np.linalg.norm(cv2.absdiff(style_crop, background), axis=2)
-    colour = np.median(style_crop[contrast >= CORE * np.percentile(contrast, INK_PERCENTILE)], axis=0)
-    matched = fill_box(lettering.draw(corpus.folder, _pen(corpus, reading, language), text, DRAWING_EM))
-    return Draft(style_crop, background, colour, matched, neutral_coverage(corpus, text))
+class Drafter:
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        self._corpus, self._recogniser, self._style = corpus, Recogniser(settings), StyleService(settings)
+
+    def draft(self, crop: np.ndarray, text: str, language: Language) -> Draft:
+        """A crop that cannot be read stays as it is, as it would in a lecture, and is scored so."""
+        page = cv2.copyMakeBorder(crop, HEIGHT, HEIGHT, WIDTH, WIDTH, cv2.BORDER_REPLICATE)
+        neutral, (reading,) = neutral_coverage(self._corpus, text), self._recogniser.read([crop])
+        lines = [row.line for row in fit(page, CROP.corners, reading, False)] if reading.text.strip() else []
+        if not lines:
+            nothing = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
+            return Draft(crop, crop, neutral, neutral, nothing, nothing, nothing, False)
+        longest = max(lines, key=lambda line: line.length)
+        subject = Subject(Block([longest], longest.text), [0], translation=Translation(text))
+        (style,) = self._style.read_styles(ReadStylesRequest([page], [subject])).styles
+        style = replace(style, frame=Box(0, CROP.top - HEIGHT // 2, PAGE.right, CROP.bottom + HEIGHT // 2), emphasis=[])
+
+        def draw(style: Style, painter: Painter) -> tuple[Ink | None, Ink | None]:
+            request = DrawRequest([page], [replace(subject, style=style)], language, painter)
+            (drawing,) = self._style.draw(request).drawings
+            return drawing.ink, drawing.painted
+
+        glyphs, _ = draw(replace(style, effect=None, softness=0.0), Painter.TYPESET)
+        assert glyphs
+        box = Box.of_mask(glyphs.rgba[..., 3] > 255 * FAINT_COVERAGE).moved(glyphs.box.left, glyphs.box.top)
+        plain, typeset, painted = (_framed(ink or glyphs, box) for ink in (glyphs, *draw(style, Painter.GENERATOR)))
+        around = surroundings(lines, PAGE)
+        page[around.slices] = erase(EraseRequest(around, page[around.slices], lines)).background
+        matched = plain[..., 3] / np.float32(255)
+        return Draft(crop, page[CROP.slices], neutral, matched, plain, typeset, painted, style.textured)
 
 
-def _pen(corpus: Corpus, reading: FaceReading, language: Language) -> lettering.Pen:
-    bold, italic = reading.bold > 0.5, reading.italic > 0.5
-    family = FAMILIES[language][reading.kind]
-    cuts = [face for face in corpus.parts["train"].faces if (face.family, face.language) == (family, language)]
-    face = min(
-        cuts or [corpus.neutral], key=lambda cut: (abs(cut.weight - (700 if bold else 400)), cut.italic != italic)
-    )
-    return lettering.Pen(
-        face,
-        spread_em=float(np.mean(lettering.FAUX_BOLD_EM)) * (bold and not face.bold),
-        slant=float(np.mean(lettering.FAUX_SLANT)) * (italic and not face.italic),
-    )
-
-
-def _erase(crop: np.ndarray) -> np.ndarray:
-    """Inpaints whatever stands out from a blend of the crop's top and bottom rims."""
-    rims = cv2.blur(np.stack([crop[:RIM_ROWS].mean(0), crop[-RIM_ROWS:].mean(0)]), (RIM_BLUR_PIXELS, 1))
-    ground = rims[0] + (rims[1] - rims[0]) * np.linspace(0, 1, len(crop))[:, None, None]
-    least = np.clip(ROUGHNESS_FACTOR * np.abs(rims[1] - rims[0]).max(1), LEAST_INK_LEVELS, MOST_INK_LEVELS)
-    mask = lettering.spread((np.abs(crop - ground).max(2) > least).astype(np.float32), HALO_PIXELS) > 0
-    mask[:RIM_ROWS] = mask[-RIM_ROWS:] = False
-    return inpaint(crop, mask)
+def _framed(ink: Ink, glyphs: Box) -> np.ndarray:
+    """Scaled so that the glyphs fill the test frame's box, as the target's do."""
+    scale = np.array([INK_WIDTH / glyphs.width, INK_HEIGHT / glyphs.height])
+    corner = np.array([(WIDTH - INK_WIDTH) // 2, (HEIGHT - INK_HEIGHT) // 2]) - 0.5
+    shift = corner + scale * (ink.box.left - glyphs.left + 0.5, ink.box.top - glyphs.top + 0.5)
+    matrix = np.column_stack([np.diag(scale), shift])
+    return straight(cv2.warpAffine(premultiplied(ink.rgba), matrix, (WIDTH, HEIGHT), flags=cv2.INTER_CUBIC).clip(0))

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from ktrans.errors import InputError
-from ktrans.style.face_reader import EFFECTS, FaceReader
-from ktrans.style.generator import helps, style_window
-from ktrans.training.evaluation.draft import Draft, make_draft
+from ktrans.style.face_reader import EFFECTS
+from ktrans.style.generator import style_window
+from ktrans.training.evaluation.draft import Draft, Drafter
 from ktrans.training.evaluation.measures import Picture, Score, Scorer, frechet_distance, inception_score
 from ktrans.training.evaluation.methods import AUTO, GENERATOR, TYPESET, Method
 from ktrans.training.evaluation.proofreader import Proofreader
@@ -38,7 +38,7 @@ class _Sample:
 class Bench:
     corpus: Corpus
     methods: Mapping[str, Method]
-    reader: FaceReader
+    drafter: Drafter
     proofreader: Proofreader
     scorer: Scorer
 
@@ -82,8 +82,7 @@ class Bench:
     def _measure(self, number: int) -> _Sample:
         pair = make_pair(self.corpus, "test", number)
         source, target = pair.direction
-        (reading,) = self.reader.read([pair.style_crop])
-        draft = make_draft(self.corpus, pair.style_crop, reading, pair.text, target)
+        draft = self.drafter.draft(pair.style_crop, pair.text, target)
         pictures = {TARGET: Picture(to_bytes(pair.target), pair.coverage)}
         pictures |= {name: method(draft) for name, method in self.methods.items()}
         scores = dict(zip(pictures, self.scorer.score(list(pictures.values())), strict=True))
@@ -92,8 +91,8 @@ class Bench:
         subsets += ["with effects" if pair.has_effects else "plain"]
         subsets += [effect for effect, present in pair.finish.effects.items() if present]
         if GENERATOR in scores:
-            subsets += ["auto asks the generator"] * helps(reading)
-            chosen = GENERATOR if helps(reading) and read_back[GENERATOR] else TYPESET
+            subsets += ["auto asks the generator"] * draft.textured
+            chosen = GENERATOR if draft.textured and read_back[GENERATOR] else TYPESET
             scores[AUTO], read_back[AUTO] = scores[chosen], read_back[chosen]
         target_image, *images = (picture.image for picture in pictures.values())
         return _Sample(subsets, scores, read_back, [pair.style_crop, *images, target_image])
@@ -106,7 +105,7 @@ class Bench:
         language: Language = "zh" if self.proofreader.read(crop).isascii() else "en"
         pen = Pen(self.corpus.neutral.model_copy(update={"language": language}))
         text = pick_text(self.corpus, "test", pen, Random(file.name))
-        return make_draft(self.corpus, style_window(crop), self.reader.read([crop])[0], text, language), text
+        return self.drafter.draft(style_window(crop), text, language), text
 
     def _describe(self, images: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [np.stack(column) for column in zip(*map(self.scorer.describe, images), strict=True)]

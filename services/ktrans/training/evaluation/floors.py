@@ -7,9 +7,8 @@ import torch
 import typer
 
 from ktrans.settings import Settings
-from ktrans.style.face_reader import FaceReader
 from ktrans.style.generator import INK_HEIGHT, Generator
-from ktrans.training.evaluation.draft import make_draft
+from ktrans.training.evaluation.draft import Drafter
 from ktrans.training.evaluation.lpips import Lpips
 from ktrans.training.synthesis.corpus import Corpus
 from ktrans.training.synthesis.finish import apply
@@ -19,13 +18,13 @@ from ktrans.training.synthesis.pairs import make_pair
 def floors(corpus: Path = Path("runs/corpus"), samples: int = 200) -> None:
     """Prints the mean LPIPS of each drawing, on the first test samples that have effects."""
     material, settings, lpips = Corpus(corpus), Settings(), Lpips(torch.device("cpu"))
-    reader, generator, distances = FaceReader(settings), Generator(settings), []
+    drafter, generator, distances = Drafter(material, settings), Generator(settings), []
     for number in range(1, 2 * samples, 2):
         pair = make_pair(material, "test", number)
-        draft = make_draft(material, pair.style_crop, reader.read([pair.style_crop])[0], pair.text, pair.direction[1])
+        draft = drafter.draft(pair.style_crop, pair.text, pair.direction[1])
         pictures = {"target": pair.target}
         for face, coverage in (("matched face", draft.matched), ("true face", pair.coverage)):
-            flat = draft.typeset(coverage)
+            flat = draft.flat(coverage)
             pictures |= {
                 f"{face}, flat type": draft.lay(flat, coverage).image / 255,
                 f"{face}, generator": draft.lay(generator.paint(pair.style_crop, flat), coverage).image / 255,

@@ -21,11 +21,10 @@ TYPESET, GENERATOR, NEUTRAL, AUTO = "typeset", "generator", "generator, neutral 
 
 
 def shipped_methods(settings: Settings) -> dict[str, Method]:
-    generator = Generator(settings)
     return {
-        TYPESET: lambda draft: draft.lay(draft.typeset(draft.matched), draft.matched),
-        GENERATOR: _painter(generator, neutral=False),
-        NEUTRAL: _painter(generator, neutral=True),
+        TYPESET: lambda draft: draft.lay(draft.typeset, draft.matched),
+        GENERATOR: lambda draft: draft.lay(draft.painted, draft.matched),
+        NEUTRAL: _painter(Generator(settings), neutral=True),
     }
 
 
@@ -51,6 +50,6 @@ def trained_method(run: Path, settings: Settings) -> Method:
 def _painter(generator: Generator, *, neutral: bool) -> Method:
     def paint(draft: Draft) -> Picture:
         coverage = draft.neutral if neutral else draft.matched
-        return draft.lay(generator.paint(draft.style_crop, draft.typeset(coverage)), coverage)
+        return draft.lay(generator.paint(draft.style_crop, draft.flat(coverage)), coverage)
 
     return paint

@@ -8,6 +8,7 @@ from rich.progress import track
 from ktrans.errors import UsageError
 from ktrans.settings import Settings
 from ktrans.style.face_reader import FaceReader
+from ktrans.training.evaluation.draft import Drafter
 from ktrans.training.evaluation.drawing import Bench, Row
 from ktrans.training.evaluation.erasing import measure_eraser
 from ktrans.training.evaluation.measures import Scorer
@@ -25,7 +26,7 @@ def drawing_figures(
     corpus: Corpus, runs: list[Path], samples: int, crops: list[Path] | None, sheet: Path, settings: Settings
 ) -> list[Row]:
     methods = {f"run {run}": trained_method(run, settings) for run in runs} or shipped_methods(settings)
-    bench = Bench(corpus, methods, FaceReader(settings), Proofreader(), Scorer(pick_device(settings.device)))
+    bench = Bench(corpus, methods, Drafter(corpus, settings), Proofreader(), Scorer(pick_device(settings.device)))
     console = Console(stderr=True)
     if crops is not None:
         return bench.on_real_crops(track(crops[:samples], "Reading crops", console=console), sheet)

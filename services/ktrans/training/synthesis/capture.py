@@ -7,6 +7,8 @@ import av
 import cv2
 import numpy as np
 
+from ktrans.rectify import stretched
+
 QUANTISERS = (18, 36)  # H.264, from a careful upload to a starved stream.
 SMALL_SCALES = (0.45, 0.9)  # Text from 20 to 40 pixels high.
 SHARPENING = (0.2, 0.9)  # The amount of an unsharp mask.
@@ -15,11 +17,6 @@ TILT_DEGREES = 1.2  # What is left after a detector has set a line upright; one 
 
 def to_bytes(image: np.ndarray) -> np.ndarray:
     return cv2.convertScaleAbs(np.maximum(image, 0), alpha=255)
-
-
-def resize(image: np.ndarray, width: int, height: int) -> np.ndarray:
-    shrinks = height < image.shape[0]
-    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
 
 
 def tilt(coverage: np.ndarray, random: Random) -> np.ndarray:
@@ -45,7 +42,7 @@ def film_small(image: np.ndarray, random: Random) -> np.ndarray:
     """The picture at its own size, with only what a video keeps of a smaller copy."""
     height, width = image.shape[:2]
     scale = random.uniform(*SMALL_SCALES)
-    return resize(compress(resize(image, round(width * scale), round(height * scale)), random), width, height)
+    return stretched(compress(stretched(image, round(width * scale), round(height * scale)), random), width, height)
 
 
 def compress(image: np.ndarray, random: Random) -> np.ndarray:

@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from ktrans.rectify import stretched
 from ktrans.style.grain import grain
 from ktrans.training.synthesis import capture, lettering
 from ktrans.training.synthesis.backgrounds import pick_background
@@ -67,7 +68,7 @@ def _draw(corpus: Corpus, pen: Pen, text: str, em: int, random: Random, *, bent:
         ink = lettering.unsteady(ink, drawn_em, random)
     height, width = (max(round(side * em / drawn_em), 4) for side in ink.shape)
     # Renderers blend edges with different gammas, which makes one face look lighter or heavier.
-    return np.clip(capture.resize(ink, width, height), 0, 1) ** random.uniform(0.8, 1.25)
+    return np.clip(stretched(ink, width, height), 0, 1) ** random.uniform(0.8, 1.25)
 
 
 def _frame(ink: np.ndarray, random: Random) -> np.ndarray:

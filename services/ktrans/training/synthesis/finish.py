@@ -7,6 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
+from ktrans.strokes import LUMA
 from ktrans.training.synthesis.lettering import spread
 
 _GREYS = [(level,) * 3 for level in (0.0, 0.2, 0.4, 0.6, 0.82, 1.0)]
@@ -14,7 +15,6 @@ _TONES = ((1.0, 0.42), (0.95, 0.78), (0.75, 1.0), (0.25, 1.0))  # Saturation and
 PALETTE = np.array(_GREYS + [colorsys.hsv_to_rgb(hue / 11, *tone) for hue in range(11) for tone in _TONES], np.float32)
 """The paper's 50 colours. It does not list them, so these are six greys and eleven hues in four tones."""
 BLACK, WHITE = 0, len(_GREYS) - 1
-LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 LEGIBLE_LUMA = 0.3  # The least contrast at which an author would leave text on a slide.
 COLOUR_JITTER = 0.04  # Keeps a network from learning the palette in place of reading colour.
 EFFECT_CHOICES = (

@@ -18,6 +18,7 @@ FAUX_BOLD_EM = (0.018, 0.028)  # How far office suites push out the strokes of a
 FAUX_SLANT = (0.18, 0.3)  # The tangent of the angle by which they shear a face that has no italic.
 BENDS_IN_EM = (2.0, 4.0)  # A written stroke changes course about this often.
 BEND_SLOPE = (0.06, 0.11)  # Enough to see at 16 pixels, and too little to harm a character.
+FAINT_COVERAGE = 0.1  # A line is cut to the pixels that are covered more.
 MARKS = ("{}.", "{},", "{}:", "({})", "{}()", "{} = ", "{}_", "{}-", "{}/", "{};")
 
 
@@ -96,7 +97,7 @@ def draw(folder: Path, pen: Pen, text: str, em: int) -> np.ndarray:
     if pen.slant:
         shear = np.array([[1, -pen.slant, pen.slant * em], [0, 1, 0]], np.float32)
         coverage = cv2.warpAffine(coverage, shear, (width, height))
-    x, y, ink_width, ink_height = cv2.boundingRect((coverage > 0.1).astype(np.uint8))
+    x, y, ink_width, ink_height = cv2.boundingRect((coverage > FAINT_COVERAGE).astype(np.uint8))
     return coverage[y : y + max(ink_height, 1), x : x + max(ink_width, 1)]
 
 

@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 
+from ktrans.rectify import stretched
 from ktrans.style.generator import HEIGHT, INK_HEIGHT
 from ktrans.style.grain import grain
 from ktrans.training.synthesis import capture, lettering
@@ -72,6 +73,8 @@ def make_pair(corpus: Corpus, split: Split, number: int, background_kind: str | 
 
     source_text, text = (pick_text(corpus, split, pens[language], random) for language in direction)
     source_coverage = fill_box(lettering.draw(corpus.folder, pens[source], source_text, DRAWING_EM), ink_height)
+    if split == "train":
+        source_coverage = _cut_anywhere(source_coverage, random)
     if random.random() < 0.3:
         source_coverage = capture.tilt(source_coverage, random)
     source_ink = apply(finish, source_coverage, ink_height, grain(HEIGHT, WIDTH, random.getrandbits(32)))
@@ -86,6 +89,14 @@ def make_pair(corpus: Corpus, split: Split, number: int, background_kind: str | 
     return Pair(
         direction, source_text, text, pens[target], finish, style_crop, source_ink, background, coverage, noise, ink
     )
+
+
+def _cut_anywhere(coverage: np.ndarray, random: Random) -> np.ndarray:
+    """A window on a longer line. If text always ended at one column, ink past it would give an outline away."""
+    margin = (WIDTH - INK_WIDTH) // 2
+    line = coverage[:, random.randint(0, margin) : WIDTH - random.randint(0, margin - 2)]
+    start = random.randrange(WIDTH) if random.random() < 0.7 else 0
+    return np.roll(line.take(range(start, start + WIDTH), axis=1, mode="wrap"), random.randint(-2, 2), axis=0)
 
 
 def _film_badly(crop: np.ndarray, ink_height: int, random: Random) -> np.ndarray:
@@ -111,7 +122,7 @@ def fill_box(ink: np.ndarray, ink_height: int = INK_HEIGHT) -> np.ndarray:
     """Scales a picture that is cut to its ink into the middle of an empty frame."""
     frame = np.zeros((HEIGHT, WIDTH, *ink.shape[2:]), ink.dtype)
     top, left = (HEIGHT - ink_height) // 2, (WIDTH - INK_WIDTH) // 2
-    frame[top : top + ink_height, left : left + INK_WIDTH] = capture.resize(ink, INK_WIDTH, ink_height)
+    frame[top : top + ink_height, left : left + INK_WIDTH] = stretched(ink, INK_WIDTH, ink_height)
     return frame
 
 
