@@ -69,14 +69,14 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def lecture(minutes: int, slides: int, *, presenter: bool = False, rate: int = RATE) -> Path:
+def lecture(minutes: int, slides: int, *, presenter: bool = False, preset: str = "veryfast") -> Path:
     """Filmed once, and kept."""
-    path = FILMS / f"{minutes}min-{slides}slides-{rate}fps{'-presenter' * presenter}.mp4"
+    path = FILMS / f"{minutes}min-{slides}slides-{preset}{'-presenter' * presenter}.mp4"
     if not path.with_suffix(".tsv").is_file():
         FILMS.mkdir(parents=True, exist_ok=True)
         pairs = marathon.sentences(slides * LINES)
-        shots = marathon.shots(list(pairs), LINES, minutes * 60 * rate // slides)
-        film(path, marathon.with_presenter(shots) if presenter else shots, rate)
+        shots = marathon.shots(list(pairs), LINES, minutes * 60 * RATE // slides)
+        film(path, marathon.with_presenter(shots) if presenter else shots, RATE, preset=preset)
         write_memory(path.with_suffix(".tsv"), pairs, "en", "zh")
     return path
 
@@ -201,11 +201,11 @@ def image(count: int = 9) -> None:
 
 
 @app.command()
-def length(rate: int = RATE) -> None:
-    """100 minutes with 600 slides, against 10 minutes with 60."""
+def length() -> None:
+    """100 minutes with 600 slides, against 10 minutes with 60. Both are filmed with x264's fastest preset."""
     with TemporaryDirectory() as name:
         short, long = (
-            translate(lecture(minutes, 6 * minutes, rate=rate), Path(name, "out.mp4")) for minutes in (10, 100)
+            translate(lecture(minutes, 6 * minutes, preset="ultrafast"), Path(name, "out.mp4")) for minutes in (10, 100)
         )
     print(f"10 minutes: {short}\n100 minutes: {long}")
     print(f"  {long.seconds / short.seconds:.1f} × the time, {long.megabytes / short.megabytes:.2f} × the memory")

@@ -18,10 +18,12 @@ Shot = tuple[Slide | np.ndarray, int]
 """A picture, and the number of frames for which it shows."""
 
 
-def film(path: Path, shots: Iterable[Shot], rate: int = 15, audio: bool = True, crf: int = 20) -> Path:
+def film(
+    path: Path, shots: Iterable[Shot], rate: int = 15, audio: bool = True, crf: int = 20, preset: str = "veryfast"
+) -> Path:
     """H.264 as a screen recorder would write it, with a tone for its sound."""
     with av.open(str(path), "w") as container:
-        video = container.add_stream("libx264", rate=rate, options={"preset": "veryfast", "crf": str(crf)})
+        video = container.add_stream("libx264", rate=rate, options={"preset": preset, "crf": str(crf)})
         sound = container.add_stream("aac", rate=SAMPLE_RATE, layout="mono") if audio else None
         written = samples = 0
         for shown, count in shots:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ktrans.errors import InputError
-from ktrans.files import replacing
+from ktrans.files import replacing, short_digest
 from ktrans.settings import Settings
 
 KEY = re.compile(r"[\w-][\w.-]*(/[\w-][\w.-]*)*", re.ASCII)
@@ -43,6 +43,12 @@ class BlobStore:
     def put(self, key: str, data: bytes) -> None:
         with self.writing(key) as path:
             path.write_bytes(data)
+
+    def keep(self, prefix: str, data: bytes) -> str:
+        """Store it under a key made of its content, which any cache may therefore trust."""
+        if not self.has(key := f"{prefix}/{short_digest(data)}"):
+            self.put(key, data)
+        return key
 
     @contextmanager
     def writing(self, key: str) -> Iterator[Path]:

@@ -25,3 +25,8 @@ def replacing(path: Path) -> Iterator[Path]:
 def digest_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def short_digest(data: bytes) -> str:
+    """For a key or a file name."""
+    return hashlib.sha256(data).hexdigest()[:32]

@@ -1,5 +1,6 @@
 """Reads and writes still images."""
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,8 +20,13 @@ FORMATS = {
     ".tif": "TIFF",
     ".tiff": "TIFF",
 }
-QUALITY = 95
+QUALITY, PREVIEW_QUALITY = 95, 92
+PNG_EFFORT = 2
+"""Of 9. The usual 6 takes twice as long on a slide, and saves little."""
 MID_GREY = 128
+
+# An image that Pillow would warn of is past MAX_PIXELS, and gets an error of its own.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,8 @@ def read_image(path: Path) -> Still:
         raise InputError(f"the image is damaged: {error}") from error
     if image.mode.startswith("I;16"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if not image.has_transparency_data:
+        return Still(np.array(image.convert("RGB")), None, 255, profile)
     rgba = np.asarray(image.convert("RGBA"))
     if rgba[..., 3].min() == 255:
         return Still(np.ascontiguousarray(rgba[..., :3]), None, 255, profile)
@@ -75,8 +83,20 @@ def write_image(source: Still, rgb: np.ndarray, path: Path) -> None:
     """Write `rgb`, which is the source with some pixels changed. Transparency is kept where the format can."""
     kind = FORMATS[path.suffix.lower()]
     pixels = rgb if source.rgba is None or kind in ("JPEG", "BMP") else _unflattened(source, source.rgba, rgb)
-    options = {"JPEG": {"quality": QUALITY, "subsampling": 0}, "WEBP": {"quality": QUALITY}}.get(kind, {})
+    options = {
+        "JPEG": {"quality": QUALITY, "subsampling": 0},
+        "WEBP": {"quality": QUALITY},
+        "PNG": {"compress_level": PNG_EFFORT},
+    }.get(kind, {})
     Image.fromarray(pixels).save(path, kind, icc_profile=source.icc_profile, **options)
+
+
+def as_jpeg(rgb: np.ndarray, width: int, quality: int = PREVIEW_QUALITY) -> bytes:
+    """At most this wide, unless the width is 0. Colour keeps its resolution, or thin red text would look smudged."""
+    if 0 < width < rgb.shape[1]:
+        rgb = cv2.resize(rgb, (width, max(1, len(rgb) * width // rgb.shape[1])), interpolation=cv2.INTER_AREA)
+    options = cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
+    return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), options)[1].tobytes()
 
 
 def _unflattened(source: Still, rgba: np.ndarray, rgb: np.ndarray) -> np.ndarray:

@@ -159,12 +159,14 @@ def _contrast(
 def _lies_on_light(grey: np.ndarray, inside: np.ndarray, band: np.ndarray, thickness: float) -> bool | None:
     """The background runs along a line in one piece, and its glyphs do not. None if both or neither do."""
     light = grey > cv2.threshold(grey[band], 0, 1, cv2.THRESH_OTSU)[0]
-    long = min(2 * thickness, 0.9 * max(Box.of_mask(inside).width, Box.of_mask(inside).height))
+    box = Box.of_mask(inside)
+    long = min(2 * thickness, 0.9 * max(box.width, box.height))
+    light, inside, band = (mask[box.slices] for mask in (light, inside, band))
     shares = []
     for side in (light & inside, ~light & inside):
         _, labels, stats, _ = cv2.connectedComponentsWithStats(side.view(np.uint8), connectivity=4)
         own = labels[side & band]
-        shares.append((stats[:, 2:4].max(axis=1) > long)[own].mean() if own.size else 0)
+        shares.append((stats[:, 2:4].max(axis=1) > long).take(own).mean() if own.size else 0)
     return bool(shares[0] > shares[1]) if abs(shares[0] - shares[1]) > DECISIVE else None
 
 
@@ -241,6 +243,8 @@ def _straight_runs(ink: np.ndarray, inside: np.ndarray, band: np.ndarray, line: 
 
 def _shapes_beside(ink: np.ndarray, underline: np.ndarray, inside: np.ndarray, band: np.ndarray) -> np.ndarray:
     """What only dips into the quad, such as a button below the line. Its straight side is no underline."""
+    if not (ink & ~inside).any():
+        return np.zeros_like(ink)
     count, labels = cv2.connectedComponents(ink.view(np.uint8))
     area, within, central, under = (
         np.bincount(labels[mask], minlength=count) for mask in (ink, ink & inside, ink & band, underline)

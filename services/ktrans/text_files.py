@@ -15,10 +15,10 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            data = None if path.stat().st_size > limit else file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from error
-    if len(data) > limit:
+    if data is None or len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
     return data
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib
+import math
 import pkgutil
 from collections.abc import Hashable
 from datetime import UTC, datetime
@@ -112,6 +113,8 @@ def _decode(hint: Any, field: FieldDescriptor, content: Any) -> Any:
     if field.enum_type:
         return _decode_enum(hint, field.enum_type, content)
     if not field.message_type:
+        if isinstance(content, float) and not math.isfinite(content):
+            raise InputError("is not a finite number")
         return content
     if hint is np.ndarray:
         return _decode_image(content)

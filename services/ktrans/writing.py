@@ -4,10 +4,10 @@ import regex
 
 WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 """Characters that fill a square of one em."""
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff00-\uffef]")
-"""Characters that are written without spaces between words."""
-
-
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}"
+"""For use in a character class: scripts that put no space between words."""
+UNSPACED = regex.compile(rf"[{UNSPACED_SCRIPTS}\u3000-\u303f\uff00-\uffef]")
+"""Their characters, and their full-width punctuation."""
 UNREAD = "\ufffc"
 """Stands in a line's text for a sign or an emoji that OCR passed over."""
 

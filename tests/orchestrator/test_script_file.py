@@ -14,6 +14,7 @@ from ktrans.contracts.translation import Origin, Translation
 from ktrans.errors import InputError
 from ktrans.geometry import Box, Point
 from ktrans.orchestrator.ignoring import Ignored
+from ktrans.orchestrator.script_checks import check_fits
 from ktrans.orchestrator.script_file import load_script, save_script
 
 AREA = Box(10, 10, 90, 40)
@@ -49,7 +50,10 @@ def test_a_script_opens_whole_as_editors_save_it(saved, encoding):
 @pytest.mark.parametrize(
     ("place", "value", "field"),
     [
-        (("style", "size"), "large", "size"),
+        (("style", "size"), "large", "style.size"),
+        (("style", "baseline"), "NaN", "style.baseline"),
+        (("style", "softness"), 100_000, "style.softness"),
+        (("style", "effect"), {"colour": {}, "blur": -1}, "style.effect.blur"),
         (("style", "size"), -3, "style.size"),
         (("style", "pen", "colour", "red"), 300, "style.pen.colour"),
         (("style", "kind"), "FACE_KIND_GOTHIC", "kind"),
@@ -63,6 +67,12 @@ def test_a_mistake_is_named_by_its_track_and_field(saved, place, value, field):
     edit(saved, ("tracks", 0, *place), value)
     with pytest.raises(InputError, match=f"track 7: .*{field}"):
         load_script(saved)
+
+
+def test_a_line_that_was_dragged_far_out_of_the_picture_is_refused(saved):
+    edit(saved, ("tracks", 0, "block", "lines", 0, "quad", 1, "x"), 100_000)
+    with pytest.raises(InputError, match=r"track 7: block\.lines\.quad"):
+        check_fits(load_script(saved), Box(0, 0, 640, 360))
 
 
 def test_a_deleted_track_is_simply_gone(saved):

@@ -1,5 +1,6 @@
 """Turns the paths on the command line into lectures, each with the files that are made from it."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,10 +82,10 @@ def plan(inputs: list[Path], language: str, output: Path | None, extras: Outputs
             raise UsageError(f"{folder} must be a folder, as there are several lectures")
     lectures = find_lectures(inputs, language, output)
     places = [(output / each.name if output else each.source).with_suffix("") for each in lectures]
-    planned = {}
+    planned, claims = {}, Counter(places)
     for lecture, place in zip(lectures, places, strict=True):
         # `talk.avi` and `talk.webm` would both become `talk.zh.mkv`.
-        stem = lecture.source.name if places.count(place) > 1 else lecture.source.stem
+        stem = lecture.source.name if claims[place] > 1 else lecture.source.stem
         planned[lecture.source] = Outputs(
             place.with_name(_output_name(lecture.source, stem, language)),
             *(

@@ -13,11 +13,10 @@ from ktrans.contracts.fusion import Patch
 from ktrans.contracts.script import Script, Track
 from ktrans.contracts.translation import TranslateRequest
 from ktrans.files import replacing
-from ktrans.geometry import Box
 from ktrans.orchestrator.ignoring import Ignored
 from ktrans.orchestrator.job import Job, Options
 from ktrans.orchestrator.report import write_report
-from ktrans.orchestrator.script_file import check_fits, load_script, save_script
+from ktrans.orchestrator.script_file import load_script, save_script
 from ktrans.settings import Settings
 from ktrans.subtitles.captions import captions
 from ktrans.subtitles.sidecars import translate_file, write_srt
@@ -85,15 +84,9 @@ def render(source: Path, script_path: Path, outputs: Outputs, settings: Settings
         progress_bar() as report,
         workspace.job(source, outputs.media, report) as job,
     ):
-        if script.source_digest == job.medium.digest:
-            check_fits(script, _picture(job))
         script = job.redraw(script)
         _write(workspace, job, source, script, outputs)
     print(summary(script, outputs.media, job.medium.span.start))
-
-
-def _picture(job: Job) -> Box:
-    return Box.of(job.medium.stills.get(job.medium.span.start))
 
 
 def _write(workspace: Workspace, job: Job, source: Path, script: Script, outputs: Outputs) -> None:
@@ -110,4 +103,4 @@ def _write(workspace: Workspace, job: Job, source: Path, script: Script, outputs
     if outputs.report:
         write_report(outputs.report, source.name, script, job.medium.span.start, job.medium.stills, patch)
     if outputs.captions:
-        write_srt(outputs.captions, captions(script, _picture(job), job.medium.span.start))
+        write_srt(outputs.captions, captions(script, job.medium.picture, job.medium.span.start))

@@ -1,6 +1,7 @@
 """When and how a track shows. Times are nanoseconds on the video stream's own clock."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from ktrans.geometry import IDENTITY, Transform
 
@@ -42,3 +43,8 @@ def clock(elapsed: Nanos) -> str:
     """As a player shows it: `1:05`, or `1:02:05`."""
     minutes, seconds = divmod(max(0, elapsed) // SECOND, 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+def parse_clock(text: str) -> Nanos:
+    """Seconds, with minutes and hours before them if it has colons."""
+    return int(sum(Decimal(part) * 60**power for power, part in enumerate(reversed(text.split(":")))) * SECOND)

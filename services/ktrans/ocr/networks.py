@@ -1,5 +1,6 @@
 """PP-OCR's two networks, as rapidocr carries them."""
 
+from collections import ChainMap
 from dataclasses import dataclass
 from importlib.util import find_spec
 from itertools import pairwise
@@ -12,6 +13,7 @@ import regex
 
 from ktrans.geometry import Box
 from ktrans.inference.session import open_session
+from ktrans.parallel import each
 from ktrans.rectify import resized
 from ktrans.settings import Settings
 
@@ -23,7 +25,7 @@ COLUMN_WIDTH = 8
 WIDTH_STEP = 32
 """Lines are padded to multiples of this, so that those of about one length share a batch."""
 MAX_WIDTH = 3200
-MAX_BATCH = 8
+MAX_BATCH = 4
 ZERO = regex.compile(r"(?<=\d)O(?![\p{Latin}(])|(?<=^|\p{Han}\s?)O(?=[。，、；])")
 """An O where only a zero makes sense."""
 
@@ -77,15 +79,21 @@ class Recogniser:
         by_width: dict[int, list[int]] = {}
         for index, width in enumerate(widths):
             by_width.setdefault(width + COLUMN_WIDTH + -(width + COLUMN_WIDTH) % WIDTH_STEP, []).append(index)
-        readings = {}
-        for padded, indices in by_width.items():
-            for start in range(0, len(indices), MAX_BATCH):
-                chosen = indices[start : start + MAX_BATCH]
-                batch = np.zeros((len(chosen), 3, LINE_HEIGHT, padded), np.float32)
-                for row, index in zip(batch, chosen, strict=True):
-                    row[..., : widths[index]] = _tensor(resized(crops[index], (widths[index], LINE_HEIGHT)))
-                for index, chances in zip(chosen, self._session.run({"x": batch})[0], strict=True):
-                    readings[index] = self._decode(chances, widths[index])
+        batches = [
+            (padded, indices[start : start + MAX_BATCH])
+            for padded, indices in sorted(by_width.items(), reverse=True)
+            for start in range(0, len(indices), MAX_BATCH)
+        ]
+
+        def read_batch(batch: tuple[int, list[int]]) -> dict[int, Reading]:
+            padded, chosen = batch
+            lines = np.zeros((len(chosen), 3, LINE_HEIGHT, padded), np.float32)
+            for row, index in zip(lines, chosen, strict=True):
+                row[..., : widths[index]] = _tensor(resized(crops[index], (widths[index], LINE_HEIGHT)))
+            (chances,) = self._session.run({"x": lines})
+            return {index: self._decode(row, widths[index]) for index, row in zip(chosen, chances, strict=True)}
+
+        readings = ChainMap(*each(read_batch, batches))
         return [readings[index] for index in range(len(crops))]
 
     def _decode(self, chances: np.ndarray, width: int) -> Reading:

@@ -1,7 +1,10 @@
 """The OCR stage."""
 
+from itertools import chain
+
 import numpy as np
 
+from ktrans import parallel
 from ktrans.contracts.ocr import ReadRequest, ReadResponse, RecogniseRequest, RecogniseResponse
 from ktrans.geometry import Box
 from ktrans.ocr.blocks import group
@@ -32,12 +35,8 @@ class OcrService:
         image = request.image
         regions = [inside for r in request.regions or [Box.of(image)] if (inside := r & Box.of(image)).area]
         quads = [quad for quad in find_quads(self._detector, image, regions) if _touches(quad, regions)]
-        rows = [
-            row
-            for quad, reading, vertical in self._read_quads(image, quads)
-            if reading.confidence >= TEXT
-            for row in fit(image, quad, reading, vertical)
-        ]
+        texts = [found for found in self._read_quads(image, quads) if found[1].confidence >= TEXT]
+        rows = list(chain.from_iterable(parallel.each(lambda found: list(fit(image, *found)), texts)))
         return ReadResponse(group(image, assign_roles(image, rows)))
 
     def recognise(self, request: RecogniseRequest) -> RecogniseResponse:

@@ -1,6 +1,5 @@
 """The compose step: translates a slide, lays it out, and makes a patch for each of its tracks."""
 
-import hashlib
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -115,12 +114,8 @@ class Composer:
 
     def _fuse(self, track: Track, still: np.ndarray, erased: EraseResponse, ink: Ink) -> str:
         box = Box.union([erased.box, ink.box.grown(PATCH_MARGIN)]).aligned(2) & Box.of(still)
-        data = wire.dumps(
-            self.stages.fusion.fuse(FuseRequest(box, still[box.slices], track.block.lines, erased, ink)).patch
-        )
-        key = f"{self.prefix}/patches/{hashlib.sha256(data).hexdigest()[:32]}"
-        self.stages.blobs.put(key, data)
-        return key
+        patch = self.stages.fusion.fuse(FuseRequest(box, still[box.slices], track.block.lines, erased, ink)).patch
+        return self.stages.blobs.keep(f"{self.prefix}/patches", wire.dumps(patch))
 
 
 def _is_translated(track: Track) -> bool:

@@ -1,6 +1,5 @@
 """A video as the subject of a job."""
 
-import hashlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -13,7 +12,8 @@ from ktrans.contracts.orchestrator import Phase, Progress
 from ktrans.contracts.script import Script, Subtitle
 from ktrans.contracts.timing import Appearance, Span
 from ktrans.contracts.translation import TranslateRequest
-from ktrans.files import digest_of
+from ktrans.files import digest_of, short_digest
+from ktrans.geometry import Box
 from ktrans.orchestrator.job import Report
 from ktrans.orchestrator.stages import Stages
 from ktrans.orchestrator.stills import Stills
@@ -31,6 +31,7 @@ class Film:
         self._stages, self._prefix, self.key = stages, prefix, key
         self.video = open_video(stages.blobs.file(key))
         self.digest, self.span = digest or digest_of(self.video.path), self.video.span
+        self.picture = Box(0, 0, self.video.width, self.video.height)
         self.moving: list[Span] = []
         self.stills = Stills(stages.blobs, prefix, stages.keyframes, key)
 
@@ -77,7 +78,7 @@ class Film:
             if (appearances := [_within(each, span) for each in placement.appearances if each.span.overlaps(span)])
         ]
         request = RenderRequest(self.key, span, [each for each in moving if each.overlaps(span)], shown, "")
-        key = f"{self._prefix}/segments/{hashlib.sha256(wire.dumps(request)).hexdigest()[:32]}.mp4"
+        key = f"{self._prefix}/segments/{short_digest(wire.dumps(request))}.mp4"
         if not self.is_rendered(key):
             self._stages.fusion.render(replace(request, segment_key=key))
         return key

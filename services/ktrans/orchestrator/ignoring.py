@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import regex
 
 from ktrans.contracts.script import Track
-from ktrans.contracts.timing import SECOND, Appearance, Nanos, Span
+from ktrans.contracts.timing import Appearance, Nanos, Span, parse_clock
 from ktrans.errors import UsageError
 from ktrans.geometry import Box
 
@@ -49,16 +49,12 @@ def _zone(spec: str, origin: Nanos) -> tuple[Box, Span]:
         x, y, width, height = map(int, found.captures("side"))
         box = Box(x, y, x + width, y + height)
     span = Span(
-        origin + _nanos(found["start"]) if found["start"] else -FOREVER,
-        origin + _nanos(found["end"]) if found["end"] else FOREVER,
+        origin + parse_clock(found["start"]) if found["start"] else -FOREVER,
+        origin + parse_clock(found["end"]) if found["end"] else FOREVER,
     )
     if not box.area or span.start >= span.end:
         raise UsageError(f"cannot ignore {spec!r}: it is empty")
     return box, span
-
-
-def _nanos(clock: str) -> Nanos:
-    return round(sum(float(part) * 60**power for power, part in enumerate(reversed(clock.split(":")))) * SECOND)
 
 
 def _outside(appearance: Appearance, span: Span) -> list[Appearance]:

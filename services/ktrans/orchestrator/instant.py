@@ -1,6 +1,5 @@
 """Translates one image while its caller waits."""
 
-import hashlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,10 +29,7 @@ def translate_image(backend: Backend, user: User, request: TranslateImageRequest
         wording = wire.dumps(get_wording(session, course.id, options.target_language))
     if len(request.image) > (most := min(MOST_BYTES, backend.settings.max_upload_bytes)):
         raise LimitError(f"the image is past the limit of {most:,} bytes")
-    # Named by its content, so the translator finds it in its cache.
-    wording_key = f"{course.prefix}/wording/{hashlib.sha256(wording).hexdigest()[:32]}"
-    if not backend.blobs.has(wording_key):
-        backend.blobs.put(wording_key, wording)
+    wording_key = backend.blobs.keep(f"{course.prefix}/wording", wording)
     with backend.images.taken(), TemporaryDirectory() as folder:
         blobs, output = BlobStore(Path(folder)), Path(folder, "output.png")
         blobs.put("source", request.image)

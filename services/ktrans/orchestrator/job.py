@@ -16,9 +16,11 @@ from ktrans.contracts.style import Painter
 from ktrans.contracts.timing import Nanos, Span
 from ktrans.contracts.translation import TranslateRequest
 from ktrans.errors import InputError
+from ktrans.geometry import Box
 from ktrans.orchestrator.ahead import ahead
 from ktrans.orchestrator.compose import Composer, Composition
 from ktrans.orchestrator.ignoring import Ignored
+from ktrans.orchestrator.script_checks import check_fits
 from ktrans.orchestrator.stages import Stages
 from ktrans.orchestrator.stills import Stills
 from ktrans.orchestrator.tracker import Tracker
@@ -36,6 +38,7 @@ class Medium(Protocol):
     key: str
     digest: str
     span: Span
+    picture: Box
     moving: list[Span]
     """Known once it has been scanned."""
     stills: Stills
@@ -107,6 +110,7 @@ class Job:
         """Compose a script's slides again, without reading or translating anything."""
         if script.source_digest != self.medium.digest:
             raise InputError("the script was made from another file")
+        check_fits(script, self.medium.picture)
         tracks = {track.id: track for track in script.tracks}
         with ThreadPoolExecutor(1) as eraser:
             composer = Composer(

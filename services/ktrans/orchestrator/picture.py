@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from ktrans import wire
@@ -24,6 +25,7 @@ class Picture:
         self._blobs, self.key = blobs, key
         self._image = read_image(blobs.file(key))
         self.digest, self.span = digest_of(blobs.file(key)), Span(0, SECOND)
+        self.picture = Box.of(self._image.rgb)
         self.moving: list[Span] = []
         self.stills = Stills(blobs, prefix)
         self.stills.keep(0, self._image.rgb)
@@ -33,7 +35,7 @@ class Picture:
         yield ScanResponse(self.span.end, [Motion(0, frame.regions)], frame)
 
     def last_frame(self) -> Keyframe:
-        return Keyframe(0, self._image.rgb, [Box.of(self._image.rgb)])
+        return Keyframe(0, self._image.rgb, [self.picture])
 
     def subtitles(self, request: TranslateRequest) -> list[Subtitle]:
         return []
@@ -47,8 +49,8 @@ def patched(still: np.ndarray, patches: list[Patch]) -> np.ndarray:
     """A still in which these patches stand where they were read."""
     result = still.copy()
     for patch in patches:
-        np.copyto(result[patch.box.slices], patch.background, where=patch.strokes[..., None] > 0)
+        cv2.copyTo(patch.background, patch.strokes, result[patch.box.slices])
     for patch in patches:
-        alpha = patch.ink[..., 3:] / np.float32(255)
-        result[patch.box.slices] = result[patch.box.slices] * (1 - alpha) + patch.ink[..., :3] * alpha + 0.5
+        alpha, place = patch.ink[..., 3] / np.float32(255), result[patch.box.slices]
+        place[:] = cv2.blendLinear(cv2.cvtColor(patch.ink, cv2.COLOR_RGBA2RGB), place, alpha, 1 - alpha)
     return result

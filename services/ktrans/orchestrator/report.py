@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from html import escape
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from ktrans.contracts.fusion import Patch
 from ktrans.contracts.script import Scene, Script, Track
 from ktrans.contracts.timing import Nanos, clock
 from ktrans.files import replacing
+from ktrans.images import as_jpeg
 from ktrans.orchestrator.picture import patched
 from ktrans.orchestrator.stills import Stills
 
@@ -62,11 +62,7 @@ def _scenes(script: Script) -> Iterator[tuple[Scene, list[Track], list[Track]]]:
 
 def _figure(still: np.ndarray, label: str, marked: list[Track]) -> str:
     height, width = still.shape[:2]
-    scale = min(1.0, WIDTH / width)
-    small = cv2.resize(
-        still[..., ::-1], (round(width * scale), max(1, round(height * scale))), interpolation=cv2.INTER_AREA
-    )
-    data = b64encode(cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, QUALITY))[1]).decode()
+    data = b64encode(as_jpeg(still, WIDTH, QUALITY)).decode()
     marks = "".join(
         f'<mark style="left:{box.left / width:.2%};top:{box.top / height:.2%};'
         f'width:{box.width / width:.2%};height:{box.height / height:.2%}"></mark>'

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from threading import Lock
 
 import noto_cjk
 from PIL import ImageFont
@@ -62,6 +63,8 @@ REGIONS = {"zh-Hant": "TC", "ja": "JP", "ko": "KR"}
 """Each region draws some shared characters in its own way."""
 LIGHT_ENOUGH = 50
 NO_SUCH_CHARACTER = "\U0010fffd"
+FREETYPE = Lock()
+"""A FreeType face must not be used by two threads at once."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,8 @@ def _load(face: Face, size: float) -> ImageFont.FreeTypeFont:
 @lru_cache(maxsize=1 << 15)
 def _shape(face: Face, character: str) -> int:
     """A missing character is drawn as the font's empty box. Asking this way spares parsing a CJK character map."""
-    return hash(bytes(face.at(16).getmask(character)))
+    with FREETYPE:
+        return hash(bytes(face.at(16).getmask(character)))
 
 
 class Fonts:

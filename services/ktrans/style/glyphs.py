@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from ktrans.contracts.style import FaceKind
-from ktrans.style.fonts import Face, Fonts
+from ktrans.style.fonts import FREETYPE, Face, Fonts
 from ktrans.writing import WIDE
 
 MEASURING_SIZE = 256
@@ -76,7 +76,8 @@ class Type:
         image = Image.new("L", (shape[1], shape[0]))
         lacking = self.weight - face.weight
         stroke = EMBOLDEN * lacking * size if lacking >= 200 else 0
-        ImageDraw.Draw(image).text(origin, text, 255, face.at(round(size, 2)), anchor="ls", stroke_width=stroke)
+        with FREETYPE:
+            ImageDraw.Draw(image).text(origin, text, 255, face.at(round(size, 2)), anchor="ls", stroke_width=stroke)
         pixels = np.asarray(image)
         if self.upright and WIDE.match(text):
             centre = origin[0] + size / 2, origin[1] - 0.38 * size
@@ -88,4 +89,5 @@ class Type:
 
 @lru_cache(maxsize=1 << 14)
 def _advance(face: Face, text: str) -> float:
-    return face.at(MEASURING_SIZE).getlength(text) / MEASURING_SIZE
+    with FREETYPE:
+        return face.at(MEASURING_SIZE).getlength(text) / MEASURING_SIZE

@@ -7,6 +7,7 @@ import numpy as np
 from ktrans.contracts.style import Alignment, Colour, FaceKind, Pen, Style, Subject
 from ktrans.contracts.text import Block, Role
 from ktrans.geometry import Box
+from ktrans.parallel import each
 from ktrans.plane import Plane
 from ktrans.style.alignment import by_lines, by_surroundings
 from ktrans.style.effects import read_effect
@@ -31,10 +32,7 @@ SURE_KIND = 0.9
 
 def read_styles(fonts: Fonts, reader: FaceReader, stills: list[np.ndarray], subjects: list[Subject]) -> list[Style]:
     """A subject that has a style keeps it."""
-    read = [
-        (subject.style, 1.0, None) if subject.style else _read(fonts, reader, stills[subject.stills[0]], subject.block)
-        for subject in subjects
-    ]
+    read = each(lambda subject: _read(fonts, reader, stills[subject.stills[0]], subject), subjects)
     styles = _harmonised(subjects, [style for style, _, _ in read], [belief for _, belief, _ in read])
     scenery = Scenery(stills, subjects)
     for index, (subject, style, (_, _, alignment)) in enumerate(zip(subjects, styles, read, strict=True)):
@@ -53,8 +51,13 @@ def read_styles(fonts: Fonts, reader: FaceReader, stills: list[np.ndarray], subj
     return styles
 
 
-def _read(fonts: Fonts, reader: FaceReader, still: np.ndarray, block: Block) -> tuple[Style, float, Alignment | None]:
+def _read(
+    fonts: Fonts, reader: FaceReader, still: np.ndarray, subject: Subject
+) -> tuple[Style, float, Alignment | None]:
     """The style, the belief in its face, and the alignment if the block itself shows it."""
+    if subject.style:
+        return subject.style, 1.0, None
+    block = subject.block
     plane = Plane(round(max(block.lines, key=lambda line: line.length).angle, 4))
     if block.role is not Role.PROSE:
         return _outline(block, plane), 0.0, None

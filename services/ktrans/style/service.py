@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from threading import Lock
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from ktrans.contracts.style import (
 from ktrans.contracts.text import Doubt, DoubtKind
 from ktrans.errors import InputError
 from ktrans.geometry import Box
+from ktrans.parallel import each
 from ktrans.plane import Plane
 from ktrans.settings import Settings
 from ktrans.style.face_reader import FaceReader
@@ -44,8 +44,6 @@ class StyleService:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._fonts, self._reader = Fonts(settings.cache), FaceReader(settings)
-        self._freetype = Lock()
-        """A FreeType face must not be used by two threads at once."""
 
     @cached_property
     def _generator(self) -> Generator:
@@ -58,21 +56,21 @@ class StyleService:
 
     def read_styles(self, request: ReadStylesRequest) -> ReadStylesResponse:
         _check(request.stills, request.subjects)
-        with self._freetype:
-            return ReadStylesResponse(read_styles(self._fonts, self._reader, request.stills, request.subjects))
+        return ReadStylesResponse(read_styles(self._fonts, self._reader, request.stills, request.subjects))
 
     def draw(self, request: DrawRequest) -> DrawResponse:
         _check(request.stills, request.subjects)
         if any(subject.style is None for subject in request.subjects):
             raise InputError("every subject needs a style before it can be drawn")
-        with self._freetype:
-            paragraphs, drawings = self._paragraphs(request)
-            layouts = lay_out_with_frames(Scenery(request.stills, request.subjects), request.subjects, paragraphs)
-            for index, paragraph in paragraphs.items():
-                if index in layouts:
-                    drawings[index] = self._drawing(request, index, paragraph, layouts[index])
-                else:
-                    drawings[index] = Drawing(doubts=[Doubt(DoubtKind.NO_ROOM, "does not fit at any legible size")])
+        paragraphs, drawings = self._paragraphs(request)
+        layouts = lay_out_with_frames(Scenery(request.stills, request.subjects), request.subjects, paragraphs)
+        drawn = dict(
+            zip(layouts, each(lambda at: self._drawing(request, at, paragraphs[at], layouts[at]), layouts), strict=True)
+        )
+        for index in paragraphs:
+            drawings[index] = drawn.get(
+                index, Drawing(doubts=[Doubt(DoubtKind.NO_ROOM, "does not fit at any legible size")])
+            )
         return DrawResponse(drawings)
 
     def _paragraphs(self, request: DrawRequest) -> tuple[dict[int, Paragraph], list[Drawing]]:
@@ -106,7 +104,8 @@ class StyleService:
         if subject.block.formulas or subject.block.lines[0].vertical:
             return drawing
         if request.painter is Painter.GENERATOR or (request.painter is Painter.AUTO and style.textured):
-            painted = self._repainted(sheet, still, subject, style)
+            bare = typeset(paragraph, layout, replace(style, effect=None, softness=0.0))
+            painted = self._repainted(bare, still, subject, style)
             return replace(
                 drawing, painted=to_ink(painted, plane, Box.of(still)), proofs=_proofs(painted, still, style)
             )

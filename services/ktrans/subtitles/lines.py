@@ -5,8 +5,9 @@ from itertools import accumulate, pairwise
 
 import regex
 
-UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}，。、；：！？]"
-BREAK = regex.compile(rf"(?<=\S) +(?=\S)|(?<={UNSPACED})(?=[\p{{L}}\d])")
+from ktrans.writing import UNSPACED, UNSPACED_SCRIPTS
+
+BREAK = regex.compile(rf"(?<=\S) +(?=\S)|(?<=[{UNSPACED_SCRIPTS}，。、；：！？])(?=[\p{{L}}\d])")
 LINE_COLUMNS = 42
 """The usual limit for a subtitle's line. A Chinese character takes two."""
 PUNCTUATION_PULL = 0.12
@@ -14,7 +15,7 @@ PUNCTUATION_PULL = 0.12
 
 
 def unwrap(text: str) -> str:
-    return " ".join(regex.sub(rf"(?<={UNSPACED})\s*\n\s*(?={UNSPACED})", "", text).split())
+    return " ".join(regex.sub(rf"(?<={UNSPACED.pattern})\s*\n\s*(?={UNSPACED.pattern})", "", text).split())
 
 
 def wrap(text: str) -> list[str]:

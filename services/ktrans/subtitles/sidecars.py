@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ktrans.contracts.timing import parse_clock
 from ktrans.contracts.translation import TranslateRequest, TranslationStage
 from ktrans.errors import InputError, UsageError
 from ktrans.files import replacing
@@ -67,9 +68,7 @@ def write_srt(path: Path, cues: list[Cue]) -> None:
 
 
 def _nanos(clock: str) -> int:
-    *larger, seconds = clock.replace(",", ".").split(":")
-    minutes = sum(int(part) * 60**place for place, part in enumerate(reversed(larger)))
-    return round((minutes * 60 + float(seconds)) * 1000) * 1_000_000
+    return parse_clock(clock.replace(",", "."))
 
 
 def _clock(nanos: int) -> str:

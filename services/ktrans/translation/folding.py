@@ -9,12 +9,11 @@ import regex
 
 from ktrans.contracts.text import TextRange
 from ktrans.translation.chinese import plainest_form
+from ktrans.writing import UNSPACED_SCRIPTS
 
 PLAIN_PUNCTUATION = str.maketrans("。、“”„«»「」『』‘’‚–—−‐【】《》", '.,"""""""""\'\'\'----[]""')
 HAN = regex.compile(r"\p{Han}")
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
-"""For use in a character class: scripts that put no space between words."""
-WORD_PART = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}]--[{UNSPACED}\p{{Hangul}}]]")
+WORD_PART = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}\p{{Hangul}}]]")
 """A character that continues a word. Korean joins its particles to nouns, so a term may end anywhere in it."""
 
 

@@ -5,14 +5,15 @@ from collections import Counter
 
 import regex
 
-from ktrans.languages import base_of, language_name
+from ktrans.languages import base_of
 from ktrans.translation.detection import CLEAR_LEAD, count_words, lead, writing_of
-from ktrans.translation.folding import UNSPACED, fold
+from ktrans.translation.folding import fold
 from ktrans.translation.glossary import holds_term
 from ktrans.translation.translator import Task
 from ktrans.translation.verbatim import Kind, prose_of
+from ktrans.writing import UNSPACED_SCRIPTS
 
-WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{N}}]--[{UNSPACED}]]+")
+WORD = regex.compile(rf"(?V1)[{UNSPACED_SCRIPTS}]|[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}]]+")
 LETTERS_PER_CHARACTER = 3
 """A CJK character says about as much as three letters."""
 LONGEST_RATIO = 2.2
@@ -41,7 +42,7 @@ def find_fault(task: Task, translation: str, source: str, target: str) -> str | 
     if is_copy(text, translation):
         return "repeats the source"
     if not _is_in(task, translation, source, target):
-        return f"is not in {language_name(target)}"
+        return "is in another language"
     return None
 
 

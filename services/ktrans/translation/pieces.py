@@ -8,10 +8,10 @@ import regex
 from ktrans.contracts.text import TextRange
 from ktrans.contracts.translation import Passage
 from ktrans.translation.detection import count_words
-from ktrans.translation.folding import UNSPACED
 from ktrans.translation.sentences import MARKER, split_sentences
 from ktrans.translation.translator import Task
 from ktrans.translation.verbatim import Kind, prose_of, substitute
+from ktrans.writing import UNSPACED
 
 SIGN = r"[\p{So}\p{Sk}←-⇿⟵-⟿\ufe0f\u200d]"
 OPENING = regex.compile(rf"{MARKER.pattern}|^(?:\s|{SIGN}|[*#=…]|//|\.{{3}})+")
@@ -20,7 +20,6 @@ SEPARATOR = regex.compile(r"\s*[→⇒⟶⟹]\s*|\s+(?:[|–—]|-+>|=>)\s+|(?<=
 ENCLOSED = regex.compile(r"\([^()]+\)|（[^（）]+）|\[[^\[\]]+\]|“[^“”]+”|\"[^\"]+\"|【[^【】]+】")
 UNPAIRED = regex.compile(r"^[(（](?=[^)）]*$)|(?<=^[^(（]*)[)）]$")
 """One bracket of a remark that goes on in another block."""
-JOINS_WITHOUT_SPACE = regex.compile(rf"[{UNSPACED}。！？，：；（）]")
 
 Piece = Task | str
 
@@ -51,7 +50,7 @@ def join(parts: list[str], *, spaced: bool) -> str:
             part = part.translate(str.maketrans("【】。", "[]."))
             if 0 < index < len(parts) - 1 and not regex.search(r"\s", part):
                 part = regex.sub(r"^([)\]”]*)(.*?)([(\[“]*)$", r"\1 \2 \3", part)
-        elif is_gap and part.isspace() and JOINS_WITHOUT_SPACE.match(text[-1:]):
+        elif is_gap and part.isspace() and UNSPACED.match(text[-1:]):
             part = ""
         text += part
     return " ".join(text.split())

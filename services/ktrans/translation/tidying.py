@@ -2,7 +2,7 @@
 
 import regex
 
-from ktrans.translation.folding import UNSPACED
+from ktrans.writing import UNSPACED_SCRIPTS
 
 FINAL_STOP = regex.compile(r"(?<![.。])[.。]$")
 ENDS_SENTENCE = regex.compile(r"""[.。!！?？…]["”’)）]*$""")
@@ -20,7 +20,9 @@ def tidy(source: str, translation: str) -> str:
     if translation and source.endswith((":", "：")) and not translation.endswith((":", "：")):
         translation += ":"
     # Models that normalise their training text write Chinese with Western punctuation.
-    translation = regex.sub(rf"(?<=[{UNSPACED}])([,:;?!]) ?", lambda mark: mark[1].translate(FULL_WIDTH), translation)
+    translation = regex.sub(
+        rf"(?<=[{UNSPACED_SCRIPTS}])([,:;?!]) ?", lambda mark: mark[1].translate(FULL_WIDTH), translation
+    )
     hyphenated = {word.replace("-", "").lower(): word for word in LATIN_WORD.findall(source) if "-" in word}
     translation = LATIN_WORD.sub(lambda word: hyphenated.get(word[0].lower(), word[0]), translation)
     for name in CAPITALISED_RUN.findall(source):

@@ -5,7 +5,7 @@ from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Track
 from ktrans.contracts.text import Block, Line, TextRange
 from ktrans.contracts.translation import Origin, Translation
 from ktrans.geometry import Box, Point
-from ktrans.orchestrator.script_file import checked
+from ktrans.orchestrator.script_checks import checked
 from ktrans.orchestrator.studio.corrections import with_source, with_translation
 
 ROWS = ["The lss x^2 falls", "with each step"]

@@ -1,6 +1,5 @@
 """Keeps each step's result under a hash of its inputs, so that doing a job again repeats none of them."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from ktrans import logs, wire
 from ktrans.blobs import BlobStore
 from ktrans.contracts.checkpoints import DrawnSlide
 from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Track
+from ktrans.files import short_digest
 from ktrans.orchestrator.compose import READING_DOUBTS, Composer, Composition
 from ktrans.orchestrator.durable.metrics import CHECKPOINTS, STAGE_CALLS, STAGE_SECONDS
 from ktrans.orchestrator.job import Job, Medium, Report
@@ -30,7 +30,7 @@ class Checkpoints:
     """Of the job's blobs."""
 
     def result(self, step: str, inputs: object, kind: type[T], work: Callable[[], T]) -> T:
-        key = f"{self.prefix}/checkpoints/{step}/{hashlib.sha256(wire.dumps(inputs)).hexdigest()[:32]}"
+        key = f"{self.prefix}/checkpoints/{step}/{short_digest(wire.dumps(inputs))}"
         if self.holds(step, key):
             return wire.loads(kind, self.blobs.get(key))
         result = work()

@@ -6,7 +6,7 @@ from ktrans import wire
 from ktrans.contracts.script import Script
 from ktrans.errors import ConflictError, InputError, StateError
 from ktrans.orchestrator.records.tables import JobRow
-from ktrans.orchestrator.script_file import checked
+from ktrans.orchestrator.script_checks import checked
 
 FIXED = ("format_version", "source_digest", "target_language")
 

@@ -25,7 +25,7 @@ from ktrans.geometry import Box
 from ktrans.orchestrator.records.fields import missing
 from ktrans.orchestrator.records.regions import is_ignored
 from ktrans.orchestrator.records.tables import JobRow
-from ktrans.orchestrator.script_file import checked
+from ktrans.orchestrator.script_checks import checked
 
 CACHED_BYTES = 8 << 20
 """Of encoded tracks: about ten long lectures."""

@@ -1,10 +1,8 @@
 """The stages, as a review uses them: on one slide at a time, and never on the video."""
 
-import hashlib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from ktrans import wire
@@ -20,9 +18,6 @@ from ktrans.orchestrator.records.tables import JobRow
 from ktrans.orchestrator.stages import Stages
 from ktrans.orchestrator.stills import Stills
 from ktrans.orchestrator.studio.draft import Draft
-
-JPEG = [cv2.IMWRITE_JPEG_QUALITY, 92, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
-"""Full colour resolution, or thin red text would look worse here than in the video."""
 
 _ERASER = ThreadPoolExecutor(2, "eraser")
 
@@ -54,11 +49,7 @@ class Easel:
         return track if track.style else replace(track, style=self._composed(draft, track, "none", "").style)
 
     def retranslated(self, draft: Draft, track: Track, wording: Wording) -> Track:
-        data = wire.dumps(wording)
-        # Named by its content, so the translator finds it in its cache.
-        key = f"{draft.row.prefix}/wording/{hashlib.sha256(data).hexdigest()[:32]}"
-        if not self.stages.blobs.has(key):
-            self.stages.blobs.put(key, data)
+        key = self.stages.blobs.keep(f"{draft.row.prefix}/wording", wire.dumps(wording))
         return self._composed(draft, track, draft.options.translator, key)
 
     def _composed(self, draft: Draft, track: Track, translator: str, wording_key: str) -> Track:
@@ -70,10 +61,3 @@ class Easel:
     def _composer(self, draft: Draft) -> Composer:
         language = draft.options.target_language
         return Composer(self.stages, self.stills, draft.row.prefix, language, draft.painter, _ERASER)
-
-
-def as_jpeg(rgb: np.ndarray, width: int) -> bytes:
-    """At most this wide, unless the width is 0."""
-    if 0 < width < rgb.shape[1]:
-        rgb = cv2.resize(rgb, (width, max(1, len(rgb) * width // rgb.shape[1])), interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), JPEG)[1].tobytes()

@@ -19,6 +19,7 @@ from ktrans.contracts.script import Track
 from ktrans.contracts.timing import Nanos
 from ktrans.contracts.translation import Wording
 from ktrans.errors import ConflictError
+from ktrans.images import as_jpeg
 from ktrans.languages import parse_language
 from ktrans.orchestrator.backend import Backend
 from ktrans.orchestrator.records import regions, wordings
@@ -29,7 +30,7 @@ from ktrans.orchestrator.records.tables import JobRow, ReviewRow
 from ktrans.orchestrator.studio import approvals, corrections, exchange, history, missed
 from ktrans.orchestrator.studio.approvals import Approvals
 from ktrans.orchestrator.studio.draft import Draft, has_text_in, source_language_of, translation_of
-from ktrans.orchestrator.studio.easel import Easel, as_jpeg
+from ktrans.orchestrator.studio.easel import Easel
 
 OVERTAKEN = "someone has changed this block since you opened it"
 
