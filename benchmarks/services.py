@@ -36,9 +36,13 @@ def main() -> None:
         start_all(stack, services.values())
         addresses = {at: service.address for at, service in services.items()}
         stages = Stages(Settings(store=store, secret=SECRET, **addresses), BlobStore(store))
-        print("| Call |", " | ".join(f"{count} callers" for count in CALLERS), "|\n| --- | --- | --- | --- |")
+        print_header()
         for title, call in _calls(stages, Path(name)).items():
-            print(f"| {title} |", " | ".join(_measure(call, callers) for callers in CALLERS), "|", flush=True)
+            print(f"| {title} |", " | ".join(measure(call, callers) for callers in CALLERS), "|", flush=True)
+
+
+def print_header() -> None:
+    print("| Call |", " | ".join(f"{count} at once" for count in CALLERS), "|\n| --- | --- | --- | --- |")
 
 
 def _calls(stages: Stages, folder: Path) -> dict[str, Callable[[], object]]:
@@ -68,7 +72,7 @@ def _calls(stages: Stages, folder: Path) -> dict[str, Callable[[], object]]:
     }
 
 
-def _measure(call: Callable[[], object], callers: int) -> str:
+def measure(call: Callable[[], object], callers: int) -> str:
     call()
     started = time.perf_counter()
     with ThreadPoolExecutor(callers) as pool:

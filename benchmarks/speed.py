@@ -33,6 +33,7 @@ from ktrans.video.source import open_video
 from ktrans.wording.reading import read_wording
 from lectures import marathon
 from lectures.filming import film, write_memory
+from tests.gateway.studio import Browser, Studio
 from tests.rpc.lecture import submit
 from tests.rpc.processes import KTRANS, SECRET, STAGES, Service, environment, ktrans, settings, start_all
 
@@ -148,6 +149,18 @@ def _correct(client: Client, job_id: str) -> None:
     client.api.update_script(UpdateScriptRequest(job_id, found.script, found.revision))
     client.api.render_job(RenderJobRequest(job_id))
     client.wait(job_id)
+
+
+@app.command()
+def rest(video: Video = None) -> None:
+    """A slide lecture through `ktrans serve` and its REST API, from upload to download."""
+    video = video or lecture(10, 15)
+    memory = {pair.source: pair.target for pair in read_wording(video.with_suffix(".tsv"), None, "zh").memory}
+    with TemporaryDirectory() as name, Studio(Path(name)) as studio, Browser(studio.url) as browser:
+        course = browser.register("admin", studio.code).course(memory=memory)
+        started = time.perf_counter()
+        browser.get(f"{browser.submit(course, video, review=False).settled().path}/media/output").raise_for_status()
+        print(f"{video.name} through REST: {time.perf_counter() - started:.1f} s")
 
 
 @app.command()

@@ -35,13 +35,13 @@ def free_ports(count):
 
 
 @contextmanager
-def cpu_triton(folder):
+def cpu_triton(folder, queue_microseconds=QUEUE_MICROSECONDS):
     subprocess.run(["make", "--assume-old=.venv/installed", ".venv-triton/installed"], cwd=ROOT, check=True)
     http, grpc, metrics = free_ports(3)
     command = [
         sys.executable, "-m", "ktrans.inference.cpu_triton", ROOT / ".venv-triton", folder / "models",
         f"--http-port={http}", f"--grpc-port={grpc}", f"--metrics-port={metrics}",
-        f"--queue-microseconds={QUEUE_MICROSECONDS}",
+        *([f"--queue-microseconds={queue_microseconds}"] if queue_microseconds else []),
     ]  # fmt: skip
     log = folder / "triton.log"
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
