@@ -24,7 +24,7 @@ from ktrans.training.synthesis.lettering import FAINT_COVERAGE
 from ktrans.training.synthesis.pairs import INK_WIDTH, WIDTH, neutral_coverage
 
 CROP = Box(0, 0, WIDTH, HEIGHT).moved(WIDTH, HEIGHT)
-"""Where the crop lies on a page that continues its edges, so that the translation has room at its full size."""
+"""Where the crop lies on a larger page, so that the translation has room at its full size."""
 PAGE = CROP.grown(WIDTH, HEIGHT)
 
 
@@ -60,7 +60,7 @@ class Drafter:
 
     def draft(self, crop: np.ndarray, text: str, language: Language) -> Draft:
         """A crop that cannot be read stays as it is, as it would in a lecture, and is scored so."""
-        page = cv2.copyMakeBorder(crop, HEIGHT, HEIGHT, WIDTH, WIDTH, cv2.BORDER_REPLICATE)
+        page = _on_page(crop)
         neutral, (reading,) = neutral_coverage(self._corpus, text), self._recogniser.read([crop])
         lines = [row.line for row in fit(page, CROP.corners, reading, False)] if reading.text.strip() else []
         if not lines:
@@ -84,6 +84,14 @@ class Drafter:
         page[around.slices] = erase(EraseRequest(around, page[around.slices], lines)).background
         matched = plain[..., 3] / np.float32(255)
         return Draft(crop, page[CROP.slices], neutral, matched, plain, typeset, painted, style.textured)
+
+
+def _on_page(crop: np.ndarray) -> np.ndarray:
+    """The page continues the crop's corners. Its edges would draw a shadow that reaches them out into streaks."""
+    ground = cv2.resize(crop[[0, -1]][:, [0, -1]], (WIDTH, HEIGHT))
+    page = cv2.copyMakeBorder(ground, HEIGHT, HEIGHT, WIDTH, WIDTH, cv2.BORDER_REPLICATE)
+    page[CROP.slices] = crop
+    return page
 
 
 def _framed(ink: Ink, glyphs: Box) -> np.ndarray:
