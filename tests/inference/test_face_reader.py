@@ -3,7 +3,6 @@ import pytest
 
 from ktrans.settings import Settings
 from ktrans.style.face_reader import FaceReader
-from ktrans.style.generator import helps
 from tests.inference.lettering import crop, outlined, typeset
 
 
@@ -33,7 +32,6 @@ def test_an_outline_and_a_gradient_call_for_the_generator(reader):
     graded[..., :3] = np.linspace((255, 90, 0), (0, 0, 200), len(graded))[:, None]
     outline, gradient = reader.read([outlined(), crop(graded)])
     assert outline.effects["outline"] > 0.5 and gradient.effects["gradient"] > 0.5
-    assert helps(outline) and helps(gradient)
 
 
 def test_blank_tiny_and_absent_crops_are_read_without_failing(reader):

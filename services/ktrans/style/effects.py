@@ -35,18 +35,19 @@ def coverage_of(effect: Effect, glyphs: np.ndarray, size: float) -> np.ndarray:
     return cv2.GaussianBlur(shape, (0, 0), effect.blur * size) if effect.blur else shape
 
 
-def read_effect(specimen: Specimen, size: float, ink: Colour) -> Effect | None:
+def read_effect(specimen: Specimen, size: float, ink: Colour) -> tuple[Effect | None, float]:
+    """With the share of the variation round the glyphs that it explains."""
     part = np.s_[:, : specimen.ink.left + round(SAMPLE_EMS * size)]
     pixels = specimen.pixels[part].astype(np.float32)
     glyphs = specimen.glyphs[part] & (np.abs(pixels - ink.rgb).max(axis=2) < 90)
     zone = grow(specimen.glyphs[part], REACH * size)
     ring = zone & ~grow(glyphs, 1) & ~grow(specimen.underline[part], 2)
     if size < SMALLEST_EM or not ring.any() or zone.all() or not glyphs.any():
-        return None
+        return None, 0.0
     ground = smooth_fill(pixels, ~zone)[ring]
     residual = pixels[ring] - ground
     if np.percentile(np.abs(residual).max(axis=1), 93) < VISIBLE / 2:
-        return None
+        return None, 0.0
     best, best_share = None, EXPLAINED
     for spread, offset, blur in product(SPREADS, OFFSETS, BLURS):
         shape = Effect(ink, 1.0, spread, offset, offset, blur)
@@ -59,7 +60,7 @@ def read_effect(specimen: Specimen, size: float, ink: Colour) -> Effect | None:
         if share > best_share:
             real = _is_effect(change, ink.rgb - mean_ground, offset > spread)
             best, best_share = _coloured(shape, change, mean_ground) if real else None, share
-    return best
+    return best, best_share if best else 0.0
 
 
 def _is_effect(change: np.ndarray, ink_change: np.ndarray, displaced: bool) -> bool:

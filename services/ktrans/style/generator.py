@@ -11,7 +11,7 @@ from ktrans.inference.tiles import run_tiled
 from ktrans.inference.weights import shipped_weights
 from ktrans.rectify import stretched
 from ktrans.settings import Settings
-from ktrans.style.face_reader import FaceReading, ink_planes
+from ktrans.style.face_reader import ink_planes
 from ktrans.style.grain import grain
 
 if TYPE_CHECKING:
@@ -24,16 +24,9 @@ INK_HEIGHT = 44
 STYLE_PLANES, CONTENT_PLANES = 5, 3
 LAYERS = 3
 """Fill, outline and shadow, from front to back."""
-HELPING_EFFECTS = {"outline": 0.5, "shadow": 0.5, "gradient": 0.5, "texture": 0.5}
-"""The effects on which the generator beats flat type (docs/model.md), and how sure of each the reader must be."""
 FAINTEST_ALPHA = 0.03  # Below this a layer is the decoder's ripple, which would show as a box on a flat slide.
 STEEPEST_EDGE = 3.0  # An outline's edge made steeper than this shows the grid on which it was painted.
 OTHER_COLOUR = 40  # In levels of 255: a word this far from the line's main colour was coloured on purpose.
-
-
-def helps(reading: FaceReading) -> bool:
-    """Is the generator measured to come closer to such a source than flat type does?"""
-    return any(reading.effects[effect] >= least for effect, least in HELPING_EFFECTS.items())
 
 
 class Generator:

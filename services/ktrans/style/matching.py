@@ -79,8 +79,11 @@ def match(fonts: Fonts, specimen: Specimen, formulas: list[TextRange], reading: 
         scale = ink.width / trial_ink.width
         top = bottom = middle(source) + ((trial_top + trial_bottom) / 2 - middle(trial)) * scale
     baseline = (top + bottom) / 2 + (ABOVE * TRIAL_SIZE - (trial_top + trial_bottom) / 2) * scale
-    say = READER_SAY_WITH_EFFECTS if max(reading.effects.values()) > SURE else READER_SAY
+    has_effects = max(reading.effects.values()) > SURE
+    say = READER_SAY_WITH_EFFECTS if has_effects else READER_SAY
     weight, softness, coverage = _weigh(face, text, scale * TRIAL_SIZE, source, say * (reading.bold - 0.5))
+    # A shadow or a gradient would pass for blur.
+    softness = min(softness, SOFTNESS[1]) if has_effects else softness
     return Match(replace(face, weight=weight), scale * TRIAL_SIZE, baseline, softness, coverage, recognised)
 
 

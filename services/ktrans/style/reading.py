@@ -12,9 +12,8 @@ from ktrans.plane import Plane
 from ktrans.style.alignment import by_lines, by_surroundings
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import read_pens
-from ktrans.style.face_reader import FaceReader
+from ktrans.style.face_reader import FaceReader, FaceReading
 from ktrans.style.fonts import Fonts
-from ktrans.style.generator import helps
 from ktrans.style.glyphs import MissingGlyph
 from ktrans.style.matching import excerpt, match
 from ktrans.style.room import Room, Scenery, companions
@@ -25,7 +24,11 @@ SINGLE_PITCH = 1.2
 SAME_SIZE = 0.07
 """Authors pick sizes that differ by more than this; measurements of one size differ by less."""
 UNEVEN = 10
-"""Levels. Flat type, with an outline or a shadow if need be, explains strokes that are more even than this."""
+"""Levels. Strokes that stray further from one colour bear the reader out."""
+SURE_EFFECT, EFFECT_EM = 0.95, 28
+"""This belief of the reader's needs no such support, in type of so many pixels."""
+WELL_EXPLAINED = 0.8
+"""The share of what lies round the glyphs. A plain outline or shadow that accounts for more is drawn as it is."""
 SURE_KIND = 0.9
 """Below this belief of the reader's, a block whose face was not recognised takes its siblings' face."""
 
@@ -73,6 +76,7 @@ def _read(
     boxes = [specimen.ink.moved(specimen.box.left, specimen.box.top) for specimen in specimens]
     middles = [specimen.box.top + middle(specimen.contrast) for specimen in specimens]
     pitch = (middles[-1] - middles[0]) / (len(boxes) - 1) if len(boxes) > 1 else SINGLE_PITCH * found.size
+    effect, explained = read_effect(main, found.size, pen.colour)
     style = Style(
         found.type.kind,
         round(float(found.size), 2),
@@ -88,11 +92,18 @@ def _read(
         skew=skew,
         softness=found.softness,
         emphasis=emphasis,
-        effect=read_effect(main, found.size, pen.colour),
-        textured=helps(reading) and main.unevenness(excerpt(main, block.formulas)[1]) > UNEVEN,
+        effect=effect,
+        textured=_needs_generator(reading, explained, main.unevenness(excerpt(main, block.formulas)[1]), found.size),
     )
     belief = 1.0 if found.recognised else min(reading.kinds[reading.kind], 0.99)
     return style, belief, Alignment.LEFT if block.listed else by_lines(boxes, found.size)
+
+
+def _needs_generator(reading: FaceReading, explained: float, unevenness: float, size: float) -> bool:
+    """Is the generator measured to come closer to such a source than flat type does? See docs/model.md."""
+    wanting = ("gradient", "texture") if explained > WELL_EXPLAINED else reading.effects
+    belief = max(reading.effects[effect] for effect in wanting)
+    return (belief > 0.5 and unevenness > UNEVEN) or (belief > SURE_EFFECT and size >= EFFECT_EM)
 
 
 def _outline(block: Block, plane: Plane) -> Style:
