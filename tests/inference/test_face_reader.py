@@ -27,7 +27,7 @@ def test_kind_weight_and_slant_are_named_at_any_size_and_colour(reader, em, colo
     assert not any(map(helps, readings))
 
 
-def test_an_outline_and_a_gradient_call_for_the_generator(reader):
+def test_an_outline_and_a_gradient_are_seen(reader):
     graded = typeset("Graph theory")
     graded[..., :3] = np.linspace((255, 90, 0), (0, 0, 200), len(graded))[:, None]
     outline, gradient = reader.read([outlined(), crop(graded)])

@@ -9,7 +9,7 @@ from ktrans.strokes import grow, percentile
 SAME_GROUND = 0.2
 """Of the ink's contrast in brightness: how far a label's pixels stray from its tone. Colour bleeds too far to tell."""
 MOSTLY = 0.7
-"""Of the gaps between the glyphs, and of what borders on them, this share shows the label."""
+"""Of the gaps between the glyphs, this share shows the label."""
 TIGHT = 0.15
 """Of the ring in which a page is looked for, at least this share lies beyond the label."""
 
@@ -29,8 +29,7 @@ def find_label(crop: np.ndarray, distance: np.ndarray, furthest: float) -> np.nd
     label = alike & (np.bincount(pieces[gaps], minlength=count) > 0)[pieces]
     ring = (distance > furthest / 2) & (distance <= furthest + 3)
     is_outline = np.count_nonzero(label & (distance > furthest)) < furthest**2
-    shows = min(label[gaps].mean(), label[(distance > 1.5) & (distance <= 3)].mean()) >= MOSTLY
-    return label if shows and not is_outline and label[ring].mean() <= 1 - TIGHT else None
+    return None if is_outline or label[gaps].mean() < MOSTLY or label[ring].mean() > 1 - TIGHT else label
 
 
 def enclosed(glyphs: np.ndarray, foreign: np.ndarray) -> np.ndarray:
