@@ -24,7 +24,7 @@ def test_kind_weight_and_slant_are_named_at_any_size_and_colour(reader, em, colo
     }
     readings = reader.read([crop(typeset("Finding the shortest path", em, face, colour), background) for face in faces])
     assert [(r.kind, r.bold > 0.5, r.italic > 0.5) for r in readings] == list(faces.values())
-    assert not any(map(helps, readings))
+    assert max(belief for reading in readings for belief in reading.effects.values()) < 0.5
 
 
 def test_an_outline_and_a_gradient_are_seen(reader):

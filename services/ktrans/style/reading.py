@@ -103,7 +103,7 @@ def _needs_generator(reading: FaceReading, explained: float, unevenness: float, 
     """Is the generator measured to come closer to such a source than flat type does? See docs/model.md."""
     wanting = ("gradient", "texture") if explained > WELL_EXPLAINED else reading.effects
     belief = max(reading.effects[effect] for effect in wanting)
-    return (belief > 0.5 and unevenness > UNEVEN) or (belief > SURE_EFFECT and size >= EFFECT_EM)
+    return bool((belief > 0.5 and unevenness > UNEVEN) or (belief > SURE_EFFECT and size >= EFFECT_EM))
 
 
 def _outline(block: Block, plane: Plane) -> Style:
