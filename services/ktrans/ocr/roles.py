@@ -14,31 +14,7 @@ WORD = regex.compile(
         )(?![\w(\[])""",
     regex.VERBOSE,
 )
-FUNCTION_NAMES = frozenset(
-    [
-        "sin",
-        "cos",
-        "tan",
-        "log",
-        "ln",
-        "exp",
-        "max",
-        "min",
-        "arg",
-        "argmax",
-        "argmin",
-        "lim",
-        "sup",
-        "inf",
-        "mod",
-        "det",
-        "dx",
-        "dy",
-        "dt",
-        "var",
-        "cov",
-    ]
-)
+FUNCTION_NAMES = regex.compile("sin|cos|tan|log|ln|exp|max|min|arg|argmax|argmin|lim|sup|inf|mod|det|dx|dy|dt|var|cov")
 ADDRESS = regex.compile(
     r"(?i)\b(?:https?:|www\.)\S+|[\w.-]*@[\w.-]+|\b[\w-]+(?:\.[\w-]+)*\.(?:(?:com|org|net|edu|gov|io|cn|ch|de)\b|[a-z]{2,4}/)\S*",
     regex.ASCII,
@@ -81,7 +57,7 @@ UNSURE = 0.6
 
 
 def words(text: str) -> list[str]:
-    return [word for word in WORD.findall(ADDRESS.sub(" ", text)) if word not in FUNCTION_NAMES]
+    return [word for word in WORD.findall(ADDRESS.sub(" ", text)) if not FUNCTION_NAMES.fullmatch(word)]
 
 
 def is_code(text: str) -> bool:

@@ -29,9 +29,9 @@ SCALES = {
     # Table 1 and section 4.1: 50 epochs of 50,000 samples, 8 at a time.
     Preset.PAPER: Scale(PAPER_WIDTHS, PAPER_WIDTHS, 2e-4, (0.5, 0.999), False, 1.0, 1, 312_500),
     # In so short a run the discriminator is a poor judge, so its losses only nudge.
-    Preset.COMPACT: Scale((8, 16, 16, 32, 32), (8, 24, 40, 64, 96), 1.5e-3, (0.9, 0.99), True, 0.01, 16, 6_500),
+    Preset.COMPACT: Scale((8, 16, 16, 32, 32), (8, 24, 40, 64, 96), 1.5e-3, (0.9, 0.99), True, 0.01, 16, 21_000),
 }
-DEFAULT_STEPS = {Network.FACE_READER: 10_000, Network.ERASER: 1_500}
+DEFAULT_STEPS = {Network.FACE_READER: 22_000, Network.ERASER: 1_500}
 
 
 class Recipe(BaseModel):

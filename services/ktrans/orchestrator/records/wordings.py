@@ -1,6 +1,5 @@
 """A course's memory and glossary."""
 
-import hashlib
 from collections.abc import Iterator
 
 from sqlalchemy import delete, func, insert, select
@@ -8,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from ktrans.contracts.translation import Pair, Wording
 from ktrans.errors import InputError, LimitError
+from ktrans.files import short_digest
 from ktrans.orchestrator.records.tables import PairRow
 
 KINDS = ("memory", "glossary")
@@ -59,7 +59,7 @@ def _check_count(count: int) -> None:
 
 
 def _digest(pair: Pair) -> str:
-    return hashlib.sha256(pair.source.encode()).hexdigest()[:32]
+    return short_digest(pair.source.encode())
 
 
 def _batches(values: list[str]) -> Iterator[list[str]]:
