@@ -163,4 +163,4 @@ def _is_slight(difference: np.ndarray, samples: int) -> bool:
     peak = cv2.norm(difference, cv2.NORM_INF)
     if peak > SPECKLE_PEAK or cv2.norm(difference, cv2.NORM_L2SQR) > HOLD_MSE * samples:
         return False
-    return peak <= HOLD_PEAK or np.count_nonzero(difference > HOLD_PEAK) <= SPECKLE_SHARE * samples
+    return peak <= HOLD_PEAK or int(np.count_nonzero(difference > HOLD_PEAK)) <= SPECKLE_SHARE * samples
