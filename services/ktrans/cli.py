@@ -1,6 +1,5 @@
 """The `ktrans` command. Each command imports what it needs when it runs."""
 
-import os
 import signal
 import sys
 from enum import StrEnum
@@ -11,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from ktrans.errors import KtransError, UsageError
+from ktrans.parallel import restrain_libraries
 from ktrans.training import commands as training
 
 if TYPE_CHECKING:
@@ -248,9 +248,7 @@ def _settings(translator: str | None = None) -> "Settings":
 
 
 def main() -> None:
-    # Stages and segments already run side by side. These libraries' own threads would only spin between small calls.
-    for threads in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(threads, "1")
+    restrain_libraries()
     # Being stopped cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
