@@ -145,6 +145,8 @@ def test_ctrl_c_leaves_the_earlier_output_and_no_litter(desk):
         cwd=desk,
         env=os.environ | {"KTRANS_CACHE": str(cache)},
         stderr=subprocess.PIPE,
+        # A shell's background jobs, and so their children, ignore this signal.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while process.poll() is None and not list(cache.glob("tmp*/jobs/*/*/source")):
         time.sleep(0.02)

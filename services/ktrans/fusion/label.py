@@ -10,6 +10,8 @@ SAME_GROUND = 0.2
 """Of the ink's contrast in brightness: how far a label's pixels stray from its tone. Colour bleeds too far to tell."""
 MOSTLY = 0.7
 """Of the gaps between the glyphs, this share shows the label."""
+EDGED = 0.15
+"""If this share of what borders on the glyphs is darker or lighter than both ink and label, they have an outline."""
 TIGHT = 0.15
 """Of the ring in which a page is looked for, at least this share lies beyond the label."""
 
@@ -22,9 +24,13 @@ def find_label(crop: np.ndarray, distance: np.ndarray, furthest: float) -> np.nd
     if not gaps.any():
         return None
     tone = percentile(grey[gaps], 50)
-    tolerance = SAME_GROUND * abs(percentile(grey[glyphs], 50) - tone)
-    alike = (np.abs(grey - tone) < 2 * tolerance) & gaps
-    alike = (np.abs(grey - smooth_fill(grey[..., None].repeat(3, 2), alike)[..., 0]) < tolerance) & ~glyphs
+    contrast = percentile(grey[glyphs], 50) - tone
+    tolerance = SAME_GROUND * abs(contrast)
+    near_tone = (np.abs(grey - tone) < 2 * tolerance) & gaps
+    towards_ink = (grey - smooth_fill(grey[..., None].repeat(3, 2), near_tone)[..., 0]) * np.sign(contrast)
+    if (towards_ink[~glyphs & (distance <= 3)] < -tolerance).mean() > EDGED:
+        return None
+    alike = (np.abs(towards_ink) < tolerance) & ~glyphs
     count, pieces = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     label = alike & (np.bincount(pieces[gaps], minlength=count) > 0)[pieces]
     ring = (distance > furthest / 2) & (distance <= furthest + 3)

@@ -1,5 +1,6 @@
 """Tells which frames differ from the one before, and in which cells. It does no I/O."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
@@ -100,14 +101,16 @@ class MotionDetector:
 
     def changed_cells(self, planes: Planes) -> np.ndarray | None:
         """Takes 8-bit planes. Gives None if the frame last reported can stand in for this one."""
-        differences = list(map(cv2.absdiff, planes, self._held, self._scratch))
         # A codec repeats most of a slide exactly, so a presenter's corner costs only its own pixels.
-        cells = self.grid.cells(self._extent(differences))
+        cells = self.grid.cells(_extent(planes, self._held))
         window = self.grid.pixels(cells)
-        if not window.area or all(map(_is_slight, _cut(differences, window), (plane.size for plane in planes))):
+        if not window.area:
+            return None
+        differences = map(cv2.absdiff, *(_cut(each, window) for each in (planes, self._held, self._scratch)))
+        if all(map(_is_slight, differences, (plane.size for plane in planes))):
             return None
         self._held = planes
-        difference = cv2.absdiff(planes[0][window.slices], self._anchor[window.slices], differences[0][window.slices])
+        difference = cv2.absdiff(*(luma[window.slices] for luma in (planes[0], self._anchor, self._scratch[0])))
         means = self._means[cells.slices] = self.grid.sums(difference) / self.grid.cell**2
         threshold = max(CELL_MEAN, NOISE_MARGIN * self.noise)
         # A fade or a cut must not pass for grain, so each frame can raise the estimate only a little.
@@ -125,15 +128,6 @@ class MotionDetector:
         self._means[changed] = 0
         return changed
 
-    def _extent(self, differences: Planes) -> Box:
-        """Round every sample that differs at all, in pixels of the picture."""
-        boxes = []
-        for difference in differences:
-            left, top, width, height = cv2.boundingRect(difference)
-            across, down = _step(differences[0], difference)
-            boxes += [Box(left * across, top * down, (left + width) * across, (top + height) * down)] * bool(width)
-        return Box.union(boxes) if boxes else Box(0, 0, 0, 0)
-
     def _cell_tints(self, planes: Planes, window: Box) -> np.ndarray:
         """Mean chroma, for a change of colour that leaves the brightness as it was."""
         cells, cell = self.grid.cells(window), self.grid.cell
@@ -144,6 +138,19 @@ class MotionDetector:
             for tint, plane in zip(tints, _cut(planes, whole)[1:], strict=True):
                 tint[:height, :width] = cv2.resize(plane, (width, height), interpolation=cv2.INTER_AREA)
         return tints
+
+
+def _extent(planes: Planes, others: Planes) -> Box:
+    """Round every sample that differs at all, in pixels of the picture. Up to eight are compared at once."""
+    boxes = []
+    for plane, other in zip(planes, others, strict=True):
+        word = math.gcd(plane.shape[1], 8)
+        differs = plane.view(f"u{word}") != other.view(f"u{word}")
+        left, top, width, height = cv2.boundingRect(differs.view(np.uint8))
+        if width:
+            across, down = _step(planes[0], plane)
+            boxes.append(Box(left * word * across, top * down, (left + width) * word * across, (top + height) * down))
+    return Box.union(boxes) if boxes else Box(0, 0, 0, 0)
 
 
 def _step(luma: np.ndarray, plane: np.ndarray) -> tuple[int, int]:

@@ -92,10 +92,11 @@ class Video:
     def _index(self, container: av.container.InputContainer, stream: av.VideoStream) -> av.VideoFrame:
         stamps, entries, packets, last_duration = {}, [], 0, 0
         first: av.VideoFrame | None = None
-        reached = 0.0
+        ends: dict[int, int] = {}
         for packet in container.demux():
-            if packet.size and packet.pts is not None and packet.time_base:
-                reached = max(reached, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+            if packet.size and packet.pts is not None:
+                end = packet.pts + (packet.duration or 0)
+                ends[packet.stream_index] = max(end, ends.get(packet.stream_index, end))
             if packet.stream_index != stream.index:
                 continue
             if first is None:
@@ -114,6 +115,7 @@ class Video:
             raise InputError("the video has no frame that can be decoded")
         if container.format.name.startswith("mov") and packets < len(stream.index_entries):
             raise InputError(f"the video is cut short: it has {packets} of its {stream.frames} frames")
+        reached = max((float(end * (container.streams[at].time_base or 0)) for at, end in ends.items()), default=0)
         declared = (container.duration or 0) / av.time_base
         if container.format.name.startswith(("matroska", "avi")) and reached < declared - SHORT_SECONDS:
             raise InputError(f"the video is cut short: it has {reached:.1f} s of its {declared:.1f} s")
