@@ -68,13 +68,14 @@ def erase(request: EraseRequest) -> EraseResponse:
     furthest = max(4, FURTHEST_REACH * float(np.median([line.thickness for line in request.lines])))
     text, clear = _Text(crop, glyphs, foreign, inside, distance, furthest), ~grow(foreign, 2)
     far = (distance > furthest) & clear
-    around = (distance > furthest / 2) & (distance <= furthest + 3) & clear
+    ring = (distance > furthest / 2) & (distance <= furthest + 3)
+    around = ring & clear
     page = find_page(crop, around, far)
     if earlier is not None and not (page and page.flat) and _shows_background(earlier, crop, glyphs, far & around):
         filled, hole = _from_earlier(text, earlier)
     elif page:
         filled, hole = _from_page(text, page)
-    elif (label := find_label(crop, distance, furthest)) is not None:
+    elif (label := find_label(crop, distance, ring, furthest)) is not None:
         glyphs = enclosed(glyphs, foreign)
         hole = grow(glyphs, 2) & ~text.kept(foreign) | grow(glyphs, 3) & label | glyphs
         filled = cv2.convertScaleAbs(smooth_fill(crop, label & ~hole))

@@ -16,7 +16,7 @@ TIGHT = 0.15
 """Of the ring in which a page is looked for, at least this share lies beyond the label."""
 
 
-def find_label(crop: np.ndarray, distance: np.ndarray, furthest: float) -> np.ndarray | None:
+def find_label(crop: np.ndarray, distance: np.ndarray, ring: np.ndarray, furthest: float) -> np.ndarray | None:
     """The label's own pixels. `distance` is from the glyphs, and no outline or shadow reaches past `furthest`."""
     glyphs, size = distance == 0, 2 * round(furthest) + 1
     line = cv2.morphologyEx(glyphs.view(np.uint8), cv2.MORPH_CLOSE, np.ones((size, size), np.uint8)) > 0
@@ -33,7 +33,6 @@ def find_label(crop: np.ndarray, distance: np.ndarray, furthest: float) -> np.nd
     alike = (np.abs(towards_ink) < tolerance) & ~glyphs
     count, pieces = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     label = alike & (np.bincount(pieces[gaps], minlength=count) > 0)[pieces]
-    ring = (distance > furthest / 2) & (distance <= furthest + 3)
     is_outline = np.count_nonzero(label & (distance > furthest)) < furthest**2
     return None if is_outline or label[gaps].mean() < MOSTLY or label[ring].mean() > 1 - TIGHT else label
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ktrans.geometry import Box
 from ktrans.strokes import percentile
-from ktrans.video.colour import Planes
+from ktrans.video.colour import ColourSpace, Planes
 
 HOLD_PEAK = 12
 """Levels. A frame may stand in for the next if no sample differs by more. The faintest pointer differs by far more."""
@@ -83,7 +83,8 @@ class Grid:
 class MotionDetector:
     """Each cell is compared with itself at its last change, so that the slowest fade or drift adds up to one."""
 
-    def __init__(self, first: Planes) -> None:
+    def __init__(self, first: Planes, colour: ColourSpace) -> None:
+        self._colour = colour
         self.grid = Grid.over(first[0])
         self.noise = 0.0
         """The mean difference, in levels, between two frames of a still picture."""
@@ -102,11 +103,13 @@ class MotionDetector:
     def changed_cells(self, planes: Planes) -> np.ndarray | None:
         """Takes 8-bit planes. Gives None if the frame last reported can stand in for this one."""
         # A codec repeats most of a slide exactly, so a presenter's corner costs only its own pixels.
-        cells = self.grid.cells(_extent(planes, self._held))
+        cells = self.grid.cells(_extent(planes, self._held, self._colour.chroma_step))
         window = self.grid.pixels(cells)
         if not window.area:
             return None
-        differences = map(cv2.absdiff, *(_cut(each, window) for each in (planes, self._held, self._scratch)))
+        differences = map(
+            cv2.absdiff, *(self._colour.cut(each, window) for each in (planes, self._held, self._scratch))
+        )
         if all(map(_is_slight, differences, (plane.size for plane in planes))):
             return None
         self._held = planes
@@ -135,34 +138,21 @@ class MotionDetector:
         tints = np.zeros((2, cells.height, cells.width), np.int16)
         if height and width:
             whole = Box(0, 0, width * cell, height * cell).moved(window.left, window.top)
-            for tint, plane in zip(tints, _cut(planes, whole)[1:], strict=True):
+            for tint, plane in zip(tints, self._colour.cut(planes, whole)[1:], strict=True):
                 tint[:height, :width] = cv2.resize(plane, (width, height), interpolation=cv2.INTER_AREA)
         return tints
 
 
-def _extent(planes: Planes, others: Planes) -> Box:
+def _extent(planes: Planes, others: Planes, chroma_step: tuple[int, int]) -> Box:
     """Round every sample that differs at all, in pixels of the picture. Up to eight are compared at once."""
     boxes = []
-    for plane, other in zip(planes, others, strict=True):
+    for plane, other, (across, down) in zip(planes, others, ((1, 1), chroma_step, chroma_step), strict=True):
         word = math.gcd(plane.shape[1], 8)
         differs = plane.view(f"u{word}") != other.view(f"u{word}")
         left, top, width, height = cv2.boundingRect(differs.view(np.uint8))
         if width:
-            across, down = _step(planes[0], plane)
             boxes.append(Box(left * word * across, top * down, (left + width) * word * across, (top + height) * down))
     return Box.union(boxes) if boxes else Box(0, 0, 0, 0)
-
-
-def _step(luma: np.ndarray, plane: np.ndarray) -> tuple[int, int]:
-    return luma.shape[1] // plane.shape[1], luma.shape[0] // plane.shape[0]
-
-
-def _cut(planes: Planes, box: Box) -> Planes:
-    steps = (_step(planes[0], plane) for plane in planes)
-    return [
-        plane[box.top // down : box.bottom // down, box.left // across : box.right // across]
-        for plane, (across, down) in zip(planes, steps, strict=True)
-    ]
 
 
 def _is_slight(difference: np.ndarray, samples: int) -> bool:

@@ -23,7 +23,7 @@ def scan(video: Video, span: Span) -> Iterator[ScanResponse]:
         time, until, last = video.times[index], video.time_of(index + 1), index == indices[-1]
         planes = [video.colour.eight_bit(plane) for plane in frame]
         if index == indices[0]:
-            detector = MotionDetector(planes)
+            detector = MotionDetector(planes, video.colour)
             settler = Settler(detector.grid, time, planes[0])
             changed: np.ndarray | None = np.ones(detector.grid.shape, bool)
         else:

@@ -116,7 +116,8 @@ class Tracker:
                 states[showing] = showing.sighting.state(keyframe.still, showing.now)
             if not found or states[showing] in (State.SAME, State.COVERED):
                 whole = [touch.time for touch in found if touch.share >= WHOLE]
-                if len(whole) > (showing.now.opacity == 1) and showing.is_followed:
+                # Whole text must go and come back. One change is enough to restore what was dimmed.
+                if len(whole) >= (2 if showing.now.opacity == 1 else 1) and showing.is_followed:
                     between = [motion for motion in motions if whole[0] <= motion.time <= whole[-1]]
                     walks[showing] = walk(showing.sighting, between, None, showing.now.transform)
                 showing.checked_at = keyframe.time

@@ -67,7 +67,8 @@ def _read(
     specimens = [Specimen(still, line, plane) for line in block.lines]
     main = max(specimens, key=lambda specimen: (is_wide(specimen.line.text), specimen.ink.width))
     skew = lean(main.contrast, (0.0, float(np.tan(plane.angle)))) if 0 < abs(plane.angle) < 0.6 else 0.0
-    (reading,) = reader.read([main.crop(excerpt(main, block.formulas)[1] if block.formulas else slice(None))])
+    _, columns = excerpt(main, block.formulas)
+    (reading,) = reader.read([main.crop(columns if block.formulas else slice(None))])
     try:
         found = match(fonts, main, block.formulas, reading, skew)
         pen, emphasis = read_pens(block, specimens, found)
@@ -93,17 +94,19 @@ def _read(
         softness=found.softness,
         emphasis=emphasis,
         effect=effect,
-        textured=_needs_generator(reading, explained, main.unevenness(excerpt(main, block.formulas)[1]), found.size),
+        textured=_needs_generator(reading, explained, main, columns, found.size),
     )
     belief = 1.0 if found.recognised else min(reading.kinds[reading.kind], 0.99)
     return style, belief, Alignment.LEFT if block.listed else by_lines(boxes, found.size)
 
 
-def _needs_generator(reading: FaceReading, explained: float, unevenness: float, size: float) -> bool:
+def _needs_generator(reading: FaceReading, explained: float, specimen: Specimen, columns: slice, size: float) -> bool:
     """Is the generator measured to come closer to such a source than flat type does? See docs/model.md."""
     wanting = ("gradient", "texture") if explained > WELL_EXPLAINED else reading.effects
     belief = max(reading.effects[effect] for effect in wanting)
-    return bool((belief > 0.5 and unevenness > UNEVEN) or (belief > SURE_EFFECT and size >= EFFECT_EM))
+    return bool(
+        (belief > 0.5 and specimen.unevenness(columns) > UNEVEN) or (belief > SURE_EFFECT and size >= EFFECT_EM)
+    )
 
 
 def _outline(block: Block, plane: Plane) -> Style:
