@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 
 from sacrebleu import corpus_chrf
 
-from ktrans.blobs import BlobStore
 from ktrans.contracts.translation import Passage, TranslateRequest, Translation
 from ktrans.errors import KtransError
 from ktrans.settings import Settings
+from ktrans.storage.blobs import BlobStore
 from ktrans.translation.catalogue import hub_models
 from ktrans.translation.service import TranslationService
 from ktrans.wording import read_wording

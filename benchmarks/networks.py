@@ -12,7 +12,7 @@ from ktrans.style.generator import Generator
 from ktrans.training import loop
 from ktrans.training.commands import CORPUS
 from ktrans.training.recipe import Network, Recipe
-from ktrans.training.runs import LESSONS
+from ktrans.training.runs import TASKS
 from ktrans.training.synthesis.corpus import Corpus
 from tests.inference.lettering import outlined, typeset
 from tests.inference.triton_server import cpu_triton
@@ -36,7 +36,7 @@ def training(network: Network, run: Path, device: torch.device) -> None:
     times = []
     recipe = Recipe(network=network, steps=WARM_STEPS + TIMED_STEPS + 1)
     loop.train(recipe, Corpus(CORPUS), run, device, report=lambda *_: times.append(time.perf_counter()))
-    pace = TIMED_STEPS * LESSONS[network].batch_size / (times[-2] - times[WARM_STEPS - 1])
+    pace = TIMED_STEPS * TASKS[network].batch_size / (times[-2] - times[WARM_STEPS - 1])
     print(f"Training {network} on {device}: {pace:.0f} samples a second")
 
 

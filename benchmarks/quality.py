@@ -10,9 +10,9 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from ktrans.command.workspace import Workspace
-from ktrans.geometry import Box
+from ktrans.contracts.geometry import Box
+from ktrans.imaging.pixels import grow
 from ktrans.settings import Settings
-from ktrans.strokes import grow
 from lectures import course
 from lectures.filming import film, frames
 from lectures.slides import Slide, Text

@@ -10,17 +10,17 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.speed import seconds
-from ktrans import wire
-from ktrans.blobs import BlobStore
+from ktrans.contracts import wire
 from ktrans.contracts.fusion import EraseRequest
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.keyframes import GrabRequest
 from ktrans.contracts.ocr import ReadRequest
 from ktrans.contracts.style import DrawRequest, ReadStylesRequest, Subject
 from ktrans.contracts.translation import Pair, Passage, TranslateRequest, Wording
-from ktrans.geometry import Box
-from ktrans.orchestrator.stages import Stages
+from ktrans.imaging.lines import surroundings
+from ktrans.pipeline.stages import Stages
 from ktrans.settings import Settings
-from ktrans.strokes import surroundings
+from ktrans.storage.blobs import BlobStore
 from lectures import marathon
 from lectures.filming import film
 from tests.rpc.processes import SECRET, STAGES, Service, settings, start_all

@@ -17,6 +17,7 @@ import numpy as np
 import typer
 
 from ktrans.client import Client
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.orchestrator import (
     GetScriptRequest,
     JobOptions,
@@ -27,8 +28,7 @@ from ktrans.contracts.orchestrator import (
 )
 from ktrans.contracts.timing import SECOND
 from ktrans.contracts.translation import Origin, Pair, Translation, Wording
-from ktrans.geometry import Box
-from ktrans.orchestrator.script_file import load_script
+from ktrans.script.file import load_script
 from ktrans.video.source import open_video
 from ktrans.wording.reading import read_wording
 from lectures import marathon

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from ktrans.geometry import Box
+from ktrans.contracts.geometry import Box
 from lectures.filming import Shot, dissolve
 from lectures.slides import BLUE, Slide, Text, pointer, rectangle, texture
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import FaceKind
-from ktrans.geometry import Box
 from ktrans.settings import Settings
 from ktrans.style.fonts import Fonts
 

@@ -33,5 +33,5 @@ benchmark-cluster: setup $(PROGRAMS)/installed
 	$(BIN)/python -m benchmarks.sizing
 
 migration: setup
-	$(BIN)/python -m ktrans.orchestrator.records.draft_migration "$(ABOUT)"
-	$(BIN)/ruff format services/ktrans/orchestrator/records/migrations
+	$(BIN)/python -m ktrans.orchestrator.database.draft_migration "$(ABOUT)"
+	$(BIN)/ruff format services/ktrans/orchestrator/database/migrations

@@ -14,7 +14,7 @@ from ktrans.parallel import restrain_libraries
 from ktrans.training import commands as training
 
 if TYPE_CHECKING:
-    from ktrans.orchestrator.job import Options
+    from ktrans.pipeline.job import Options
     from ktrans.settings import Settings
 
 app = typer.Typer(
@@ -224,8 +224,8 @@ for _command in (training.train, training.evaluate, training.export):
 
 def _options(target: str, source: str, translator: str, style: StyleChoice, ignore: list[str] | None) -> "Options":
     from ktrans.contracts.style import Painter
-    from ktrans.languages import parse_language
-    from ktrans.orchestrator.job import Options
+    from ktrans.language.tags import parse_language
+    from ktrans.pipeline.job import Options
 
     source = source and parse_language(source)
     return Options(parse_language(target), source, translator, "", Painter[style.name], tuple(ignore or ()))

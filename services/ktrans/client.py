@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from ktrans.blobs import CHUNK_BYTES
 from ktrans.contracts.orchestrator import (
     CreateCourseRequest,
     CreateJobRequest,
@@ -23,9 +22,10 @@ from ktrans.contracts.orchestrator import (
     WatchJobRequest,
 )
 from ktrans.errors import ConflictError, InputError, KtransError, ServiceError, ServiceFault, StateError, error_named
-from ktrans.files import replacing
 from ktrans.rpc.client import Link, open_channel
 from ktrans.rpc.credentials import client_tls, is_loopback
+from ktrans.storage.blobs import CHUNK_BYTES
+from ktrans.storage.files import replacing
 
 DEADLINE_SECONDS = 300
 PATIENCE_SECONDS = 120

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from ktrans.bucket import CREDENTIALS, IDLE_SECONDS, BucketStore
 from ktrans.errors import InputError, ServiceError, UsageError
+from ktrans.storage.bucket import CREDENTIALS, IDLE_SECONDS, BucketStore
 
 
 @pytest.fixture

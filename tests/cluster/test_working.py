@@ -12,7 +12,7 @@ from alembic import command
 from PIL import Image
 
 from ktrans.contracts import orchestrator as api
-from ktrans.orchestrator.records.database import Database, migrations
+from ktrans.orchestrator.database.engine import Database, migrations
 from ktrans.settings import Settings
 from lectures.filming import film
 from lectures.slides import Slide

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 
 from ktrans.contracts.fusion import EraseRequest
+from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.text import Line
 from ktrans.fusion.erase import erase
-from ktrans.geometry import Box, Point
 from lectures.slides import NAVY, WHITE, Slide, Text
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ktrans.geometry import Box
+from ktrans.contracts.geometry import Box
 from ktrans.keyframes.motion import MotionDetector
 from ktrans.video.colour import BT709, ColourSpace
 

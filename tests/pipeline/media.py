@@ -9,7 +9,7 @@ import zlib
 import av
 import numpy as np
 
-from ktrans.geometry import Box
+from ktrans.contracts.geometry import Box
 from lectures.filming import film
 from lectures.slides import BLUE, Slide, Text, rectangle
 

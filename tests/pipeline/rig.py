@@ -7,12 +7,12 @@ import numpy as np
 import regex
 from PIL import Image
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.ocr import ReadRequest
 from ktrans.contracts.script import Script
 from ktrans.contracts.translation import Pair, Wording
-from ktrans.geometry import Box
-from ktrans.orchestrator.job import Options
-from ktrans.orchestrator.script_file import save_script
+from ktrans.pipeline.job import Options
+from ktrans.script.file import save_script
 from lectures.filming import film, frames
 from lectures.slides import Slide
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from ktrans.contracts.geometry import Box
 from ktrans.errors import InputError, UsageError
-from ktrans.geometry import Box
 from lectures.filming import film, frames
 from lectures.slides import BLUE, RED, Slide, Text, pointer, rectangle
 from tests.pipeline.media import MEMORY, VARIANTS, broken_files, ffmpeg, frame_times, lecture, packets, probe

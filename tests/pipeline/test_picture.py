@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, FaceKind
 from ktrans.contracts.text import DoubtKind, Role
-from ktrans.geometry import Box
 from lectures.slides import BLACK, BLUE, NAVY, RED, WHITE, YELLOW, Slide, Text, arrow, gradient, rectangle, texture
 from tests.pipeline.rig import differs, ink_box, letters, strength
 

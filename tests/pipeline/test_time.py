@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import DoubtKind
 from ktrans.contracts.timing import SECOND
-from ktrans.geometry import Box
 from lectures.filming import dissolve, frames
 from lectures.slides import BLACK, NAVY, RED, WHITE, Slide, Text, pointer, rectangle, texture
 from tests.pipeline.media import ffmpeg

@@ -7,7 +7,7 @@ import numpy as np
 
 from ktrans.contracts.orchestrator import CreateJobRequest, GetScriptRequest, JobOptions
 from ktrans.contracts.translation import Pair, Wording
-from ktrans.orchestrator.script_file import load_script
+from ktrans.script.file import load_script
 from lectures.filming import dissolve, film, frames, write_memory
 from lectures.slides import Slide, Text
 from tests.rpc.processes import ktrans

@@ -15,11 +15,11 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
 from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
-from ktrans import wire
 from ktrans.client import Client
+from ktrans.contracts import wire
 from ktrans.contracts.orchestrator import OrchestratorApi
 from ktrans.errors import ServiceError
-from ktrans.orchestrator.stages import CONTRACTS
+from ktrans.pipeline.stages import CONTRACTS
 from ktrans.rpc.client import open_channel
 from ktrans.rpc.methods import methods, service_name
 from tests.rpc.lecture import MEMORY, embedded, make_lecture, output, pixels, script_of, submit, translations

@@ -1,9 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Colour, FaceKind, Pen, Style
 from ktrans.contracts.translation import Translation
-from ktrans.geometry import Box
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
 from ktrans.style.matching import set_line

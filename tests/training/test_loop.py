@@ -40,7 +40,7 @@ def test_a_run_that_is_stopped_and_resumed_ends_as_an_unbroken_one(corpus, tmp_p
     ],
 )
 def test_an_ablation_drops_its_own_loss_and_no_other(corpus, ablation, dropped):
-    lesson = runs.build_lesson(Recipe(network=Network.GENERATOR, steps=1, neutral=True, ablation=ablation), corpus)
+    lesson = runs.build_task(Recipe(network=Network.GENERATOR, steps=1, neutral=True, ablation=ablation), corpus)
     assert PAPER_LOSSES - set(lesson.learn(one_batch(lesson))) == dropped
 
 
@@ -54,7 +54,7 @@ def test_an_ablation_drops_its_own_loss_and_no_other(corpus, ablation, dropped):
     ],
 )
 def test_each_network_learns_a_batch(corpus, network, loss):
-    lesson = runs.build_lesson(Recipe(network=network, steps=12), corpus)
+    lesson = runs.build_task(Recipe(network=network, steps=12), corpus)
     batch = one_batch(lesson)
     losses = [lesson.learn(batch)[loss].item() for _ in range(12)]
     assert losses[-1] < 0.95 * losses[0]

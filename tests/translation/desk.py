@@ -3,11 +3,11 @@
 import hashlib
 from pathlib import Path
 
-from ktrans import wire
-from ktrans.blobs import BlobStore
+from ktrans.contracts import wire
 from ktrans.contracts.text import DoubtKind, TextRange
 from ktrans.contracts.translation import Pair, Passage, TranslateRequest, TranslateResponse, Translation, Wording
 from ktrans.settings import Settings
+from ktrans.storage.blobs import BlobStore
 from ktrans.translation.service import TranslationService
 
 

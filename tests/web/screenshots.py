@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from ktrans.geometry import Box
+from ktrans.contracts.geometry import Box
 from lectures.filming import film
 from lectures.slides import NAVY, RED, WHITE, Slide, Text, rectangle
 from tests.gateway.studio import PASSWORD, Browser, Studio

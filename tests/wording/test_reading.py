@@ -4,7 +4,7 @@ from translate.storage import tmx, xliff2
 
 from ktrans.contracts.translation import Pair
 from ktrans.errors import InputError
-from ktrans.text_files import MAX_BYTES
+from ktrans.storage.text_files import MAX_BYTES
 from ktrans.wording import read_wording
 
 PAIRS = [Pair("Learning rate", "学习率"), Pair("Fast, but noisy", "快，但有噪声")]

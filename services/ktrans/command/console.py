@@ -15,7 +15,7 @@ from ktrans.contracts.script import Script, Subtitle, Track
 from ktrans.contracts.style import Painter
 from ktrans.contracts.timing import Nanos, clock
 from ktrans.contracts.translation import Origin
-from ktrans.orchestrator.job import Report
+from ktrans.pipeline.job import Report
 from ktrans.subtitles.cues import TranslatedCue
 
 LISTED_FLAGS = 20

@@ -8,7 +8,7 @@ from ktrans.command.course import each_lecture
 from ktrans.command.inputs import find_lectures
 from ktrans.command.workspace import Workspace, check_outputs
 from ktrans.contracts.timing import SECOND
-from ktrans.orchestrator.job import Options
+from ktrans.pipeline.job import Options
 from ktrans.settings import Settings
 from ktrans.wording.reading import read_wording
 from ktrans.wording.writing import Row, check_rows_path, write_rows

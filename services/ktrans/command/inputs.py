@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ktrans.errors import InputError, UsageError
-from ktrans.images import FORMATS as IMAGE_FORMATS
-from ktrans.images import is_image
+from ktrans.imaging.images import FORMATS as IMAGE_FORMATS
+from ktrans.imaging.images import is_image
 from ktrans.subtitles.sidecars import find_sidecars
 from ktrans.video.join import FORMATS as VIDEO_FORMATS
 from ktrans.video.join import output_suffix

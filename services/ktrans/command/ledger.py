@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from ktrans.files import digest_of, replacing
+from ktrans.storage.files import digest_of, replacing
 
 NAME = ".ktrans.json"
 

@@ -7,11 +7,11 @@ from typing import Any
 import cv2
 import numpy as np
 
-from ktrans.blobs import BlobStore
 from ktrans.contracts.ocr import ReadRequest
 from ktrans.errors import ServiceError, UsageError
-from ktrans.orchestrator.stages import local_stage
+from ktrans.pipeline.stages import local_stage
 from ktrans.settings import Settings
+from ktrans.storage.blobs import BlobStore
 
 RETRY_SECONDS = 1
 

@@ -9,8 +9,8 @@ from ktrans.command.inputs import Outputs
 from ktrans.command.workspace import check_outputs
 from ktrans.contracts.orchestrator import CancelJobRequest, CreateJobRequest, GetScriptRequest, JobOptions
 from ktrans.errors import InputError, KtransError, UsageError
-from ktrans.orchestrator.job import Options
-from ktrans.orchestrator.script_file import save_script
+from ktrans.pipeline.job import Options
+from ktrans.script.file import save_script
 from ktrans.settings import Settings
 from ktrans.wording.reading import read_wording
 

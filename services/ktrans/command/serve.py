@@ -8,15 +8,15 @@ from functools import partial
 
 from prometheus_client import disable_created_metrics, start_http_server
 
-from ktrans.blobs import open_store
 from ktrans.command.readiness import load_models
 from ktrans.contracts.orchestrator import OrchestratorApi
 from ktrans.errors import UsageError
 from ktrans.logs import log_as_json
-from ktrans.orchestrator.stages import CONTRACTS, local_stage
+from ktrans.pipeline.stages import CONTRACTS, local_stage
 from ktrans.rpc.credentials import is_loopback, stage_gate
 from ktrans.rpc.server import Server
 from ktrans.settings import Settings
+from ktrans.storage.store import open_store
 
 PORTS = {name: 50051 + offset for offset, name in enumerate(["orchestrator", *CONTRACTS])}
 PORTS["gateway"] = 8080
@@ -71,8 +71,8 @@ def _serve_gateway(listen: str, metrics: str, settings: Settings) -> None:
 
 def _serve_orchestrator(listen: str, metrics: str, probes: str | None, web: str | None, settings: Settings) -> None:
     from ktrans.command.studio import add_studio, open_gateway, welcome
-    from ktrans.orchestrator.backend import WORKERS, Backend
-    from ktrans.orchestrator.service import LARGEST_REQUEST, OrchestratorService
+    from ktrans.orchestrator.api.backend import WORKERS, Backend
+    from ktrans.orchestrator.api.public import LARGEST_REQUEST, OrchestratorService
 
     server = Server(listen, settings, LARGEST_REQUEST)
     if probes:

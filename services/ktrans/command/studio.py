@@ -6,10 +6,10 @@ from ktrans.contracts.accounts import AccountsApi
 from ktrans.contracts.studio import StudioApi
 from ktrans.errors import UsageError
 from ktrans.gateway.server import Gateway
-from ktrans.orchestrator.backend import Backend
-from ktrans.orchestrator.records.invitations import issue_first
-from ktrans.orchestrator.studio import accounts
-from ktrans.orchestrator.studio.service import StudioService
+from ktrans.orchestrator.accounts.invitations import issue_first
+from ktrans.orchestrator.api import accounts
+from ktrans.orchestrator.api.backend import Backend
+from ktrans.orchestrator.api.studio import StudioService
 from ktrans.rpc.server import Server
 from ktrans.settings import Settings
 

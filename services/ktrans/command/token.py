@@ -3,28 +3,26 @@
 from datetime import timedelta
 
 from ktrans.errors import NotFoundError
-from ktrans.orchestrator.records import accounts, invitations
-from ktrans.orchestrator.records.database import Database
-from ktrans.orchestrator.records.tables import UserRow, now
+from ktrans.orchestrator.accounts import invitations, users
+from ktrans.orchestrator.database.engine import Database
+from ktrans.orchestrator.database.tables import UserRow, now
 from ktrans.settings import Settings
 
 
 def create(name: str, label: str, days: int | None, admin: bool, settings: Settings) -> None:
     """Only the secret is printed, so that a shell can take it."""
     with Database(settings).writing() as session:
-        user = accounts.user_named(session, name)
+        user = users.user_named(session, name)
         if user is None:
-            user = session.get_one(
-                UserRow, accounts.create_user(session, name, admin=not accounts.has_users(session)).id
-            )
+            user = session.get_one(UserRow, users.create_user(session, name, admin=not users.has_users(session)).id)
         user.admin = user.admin or admin
-        _, secret = accounts.create_token(session, user.id, label, now() + timedelta(days) if days else None)
+        _, secret = users.create_token(session, user.id, label, now() + timedelta(days) if days else None)
     print(secret)
 
 
 def reset(name: str, settings: Settings) -> None:
     with Database(settings).writing() as session:
-        if (user := accounts.user_named(session, name)) is None:
+        if (user := users.user_named(session, name)) is None:
             raise NotFoundError(f"there is no user {name}")
         code, _ = invitations.issue(session, user_id=user.id)
     print(code)
@@ -32,7 +30,7 @@ def reset(name: str, settings: Settings) -> None:
 
 def show(settings: Settings) -> None:
     with Database(settings).reading() as session:
-        rows = accounts.list_tokens(session, None)
+        rows = users.list_tokens(session, None)
     print("ID", "USER", "CREATED", "EXPIRES", "LABEL", sep="\t")
     for row in rows:
         expiry = row.expires_at.date() if row.expires_at else "never"
@@ -41,4 +39,4 @@ def show(settings: Settings) -> None:
 
 def revoke(token_id: str, settings: Settings) -> None:
     with Database(settings).writing() as session:
-        accounts.revoke_token(session, None, token_id)
+        users.revoke_token(session, None, token_id)

@@ -3,21 +3,21 @@
 from dataclasses import replace
 from pathlib import Path
 
-from ktrans import wire
 from ktrans.command import ledger
 from ktrans.command.console import printable, progress_bar, subtitle_summary, summary
 from ktrans.command.course import each_lecture
 from ktrans.command.inputs import Outputs, sidecars
 from ktrans.command.workspace import Workspace, check_outputs
+from ktrans.contracts import wire
 from ktrans.contracts.fusion import Patch
 from ktrans.contracts.script import Script, Track
 from ktrans.contracts.translation import TranslateRequest
-from ktrans.files import replacing
-from ktrans.orchestrator.ignoring import Ignored
-from ktrans.orchestrator.job import Job, Options
-from ktrans.orchestrator.report import write_report
-from ktrans.orchestrator.script_file import load_script, save_script
+from ktrans.pipeline.ignoring import Ignored
+from ktrans.pipeline.job import Job, Options
+from ktrans.pipeline.report import write_report
+from ktrans.script.file import load_script, save_script
 from ktrans.settings import Settings
+from ktrans.storage.files import replacing
 from ktrans.subtitles.captions import captions
 from ktrans.subtitles.sidecars import translate_file, write_srt
 from ktrans.wording.reading import read_wording

@@ -6,16 +6,17 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ktrans import wire
-from ktrans.blobs import BlobStore, open_store
+from ktrans.contracts import wire
 from ktrans.contracts.translation import Wording
 from ktrans.errors import InputError, OutputError, UsageError
-from ktrans.images import check_image_output, is_image
-from ktrans.orchestrator.film import Film
-from ktrans.orchestrator.job import Job, Medium, Report
-from ktrans.orchestrator.picture import Picture
-from ktrans.orchestrator.stages import Stages, any_remote
+from ktrans.imaging.images import check_image_output, is_image
+from ktrans.pipeline.image_source import ImageSource
+from ktrans.pipeline.job import Job, Medium, Report
+from ktrans.pipeline.stages import Stages, any_remote
+from ktrans.pipeline.video_source import VideoSource
 from ktrans.settings import Settings
+from ktrans.storage.blobs import BlobStore
+from ktrans.storage.store import open_store
 from ktrans.video.join import check_container
 
 
@@ -57,11 +58,11 @@ class Workspace:
             blobs.add(key, source, link=not self._shared)
             medium: Medium
             if is_image(source):
-                medium = Picture(blobs, key, prefix)
+                medium = ImageSource(blobs, key, prefix)
                 if output:
                     check_image_output(output)
             else:
-                medium = film = Film(self.stages, key, prefix)
+                medium = film = VideoSource(self.stages, key, prefix)
                 if output:
                     check_container(film.video, output)
             yield Job(self.stages, medium, prefix, report)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.keyframes import Motion
 from ktrans.contracts.script import Track
 from ktrans.contracts.timing import Nanos
-from ktrans.geometry import Box
 
 
 @dataclass(frozen=True)

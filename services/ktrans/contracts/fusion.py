@@ -5,10 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Ink
 from ktrans.contracts.text import Line
 from ktrans.contracts.timing import Appearance, Span
-from ktrans.geometry import Box
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
+from ktrans.contracts.geometry import IDENTITY, Box, Transform
 from ktrans.contracts.text import Line
 from ktrans.contracts.timing import Nanos, Sample, Span
-from ktrans.geometry import IDENTITY, Box, Transform
 
 
 @dataclass(frozen=True)

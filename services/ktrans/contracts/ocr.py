@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Block
-from ktrans.geometry import Box
 
 
 @dataclass(frozen=True)

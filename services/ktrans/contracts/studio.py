@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Colour, FaceKind
 from ktrans.contracts.text import Doubt, Role
 from ktrans.contracts.timing import Nanos
 from ktrans.contracts.translation import Origin
-from ktrans.geometry import Box
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Block, Doubt, TextRange
 from ktrans.contracts.translation import Translation
-from ktrans.geometry import Box
 
 
 @dataclass(frozen=True)

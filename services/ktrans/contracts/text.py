@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from ktrans.geometry import Box, Point
+from ktrans.contracts.geometry import Box, Point
 
 
 @dataclass(frozen=True)

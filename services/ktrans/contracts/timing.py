@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from ktrans.geometry import IDENTITY, Transform
+from ktrans.contracts.geometry import IDENTITY, Transform
 
 Nanos = int
 SECOND: Nanos = 1_000_000_000

@@ -6,13 +6,15 @@ import cv2
 import numpy as np
 
 from ktrans.contracts.fusion import EraseRequest, EraseResponse
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Line
-from ktrans.fill import smooth_fill
 from ktrans.fusion.inpaint import inpaint
 from ktrans.fusion.label import enclosed, find_label
 from ktrans.fusion.page import Page, find_page
-from ktrans.geometry import Box
-from ktrans.strokes import LUMA, SAME_INK, edges_of, find_strokes, grow, quad_mask, strongest
+from ktrans.imaging.fill import smooth_fill
+from ktrans.imaging.lines import quad_mask
+from ktrans.imaging.pixels import LUMA, edges_of, grow, strongest
+from ktrans.imaging.strokes import SAME_INK, find_strokes
 
 GLYPH, MARGIN = 255, 128
 """The values of a patch's stroke mask."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from ktrans.contracts.fusion import FuseRequest, Patch
 from ktrans.errors import InputError
-from ktrans.strokes import reading_order
+from ktrans.imaging.lines import reading_order
 
 
 def fuse(request: FuseRequest) -> Patch:

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from ktrans.fill import smooth_fill
-from ktrans.strokes import grow
+from ktrans.imaging.fill import smooth_fill
+from ktrans.imaging.pixels import grow
 
 ROUNDS = 3
 STEPS = 12

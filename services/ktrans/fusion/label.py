@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from ktrans.fill import smooth_fill
-from ktrans.strokes import grow, percentile
+from ktrans.imaging.fill import smooth_fill
+from ktrans.imaging.pixels import grow, percentile
 
 SAME_GROUND = 0.2
 """Of the ink's contrast in brightness: how far a label's pixels stray from its tone. Colour bleeds too far to tell."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ktrans.geometry import Box
-from ktrans.strokes import grow, strongest
+from ktrans.contracts.geometry import Box
+from ktrans.imaging.pixels import grow, strongest
 
 TOLERANCE = np.array([20, 13, 13], np.float32)
 """Levels of Y, U and V beyond what the pixels round a pixel showed. Codec noise stays within this."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ktrans.fill import smooth_fill
-from ktrans.strokes import strongest
+from ktrans.imaging.fill import smooth_fill
+from ktrans.imaging.pixels import strongest
 
 PLAIN = 7
 """Levels. On a plain background nearly every pixel is this close to a smooth surface."""

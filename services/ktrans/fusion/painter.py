@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from ktrans.contracts.fusion import Patch
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.timing import Sample
 from ktrans.fusion.pose import Layer, Pose
-from ktrans.geometry import Box
 from ktrans.video.colour import ColourSpace, Planes
 
 UNCHANGED_PEAK, UNCHANGED_MEAN = 20, 0.6

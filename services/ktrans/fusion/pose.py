@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from ktrans.contracts.fusion import Patch
+from ktrans.contracts.geometry import IDENTITY, Box, Transform, shift
 from ktrans.contracts.timing import Sample
-from ktrans.fill import masked, smooth_fill
 from ktrans.fusion.erase import GLYPH
 from ktrans.fusion.occlusion import Expectation
-from ktrans.geometry import IDENTITY, Box, Transform, shift
-from ktrans.strokes import grow, strongest
+from ktrans.imaging.fill import masked, smooth_fill
+from ktrans.imaging.pixels import grow, strongest
 from ktrans.video.colour import ColourSpace, Planes
 
 DRIFT, DRIFT_CELL = 2.5, 16

@@ -7,10 +7,10 @@ from pathlib import Path
 import av
 
 from ktrans.contracts.fusion import Patch, Placement, RenderRequest, RenderResponse
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.timing import Nanos, Sample
 from ktrans.errors import InputError
 from ktrans.fusion.painter import Canvas, Stamp
-from ktrans.geometry import Box
 from ktrans.video.encoder import encode_segment
 from ktrans.video.source import Video
 

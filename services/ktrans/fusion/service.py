@@ -1,7 +1,6 @@
 """The fusion stage."""
 
-from ktrans import wire
-from ktrans.blobs import BlobStore
+from ktrans.contracts import wire
 from ktrans.contracts.fusion import (
     EraseRequest,
     EraseResponse,
@@ -15,6 +14,7 @@ from ktrans.errors import InputError
 from ktrans.fusion.erase import erase
 from ktrans.fusion.fuse import fuse
 from ktrans.fusion.render import render
+from ktrans.storage.blobs import BlobStore
 from ktrans.video.source import open_video
 
 

@@ -6,11 +6,11 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from ktrans.contracts.geometry import IDENTITY, Box, Transform
 from ktrans.contracts.keyframes import Motion, Trail, Walk
 from ktrans.contracts.timing import Nanos, Sample
-from ktrans.geometry import IDENTITY, Box, Transform
+from ktrans.imaging.template_matching import Template, TemplateMatch
 from ktrans.keyframes.locate import candidates
-from ktrans.likeness import Likeness, Template
 from ktrans.video.source import Video
 
 IN_PLACE = 0.97
@@ -102,11 +102,11 @@ class _Walker:
             return Sample(time, float(parts[0]), place)
         return Sample(time, 1.0, place, parts.tolist())
 
-    def _compare(self, luma: np.ndarray, place: Transform) -> Likeness:
+    def _compare(self, luma: np.ndarray, place: Transform) -> TemplateMatch:
         seen = self._template.cut(luma, place).astype(np.float32)
         return self._template.compare(seen, self._without_detail if place == self._start else None)
 
-    def _relocate(self, luma: np.ndarray, here: Likeness) -> tuple[Transform, Likeness]:
+    def _relocate(self, luma: np.ndarray, here: TemplateMatch) -> tuple[Transform, TemplateMatch]:
         heading = Transform.of(self._place.matrix @ self._previous_place.inverse.matrix @ self._place.matrix)
         best = self._place, here
         for candidate in candidates(self._template, luma, self._place, heading):
@@ -139,7 +139,7 @@ class _Walker:
                 return known
         return place
 
-    def _part_opacities(self, likeness: Likeness, luma: np.ndarray) -> np.ndarray | None:
+    def _part_opacities(self, likeness: TemplateMatch, luma: np.ndarray) -> np.ndarray | None:
         """None if the block shows evenly, or not at all. A covered part counts as shown."""
         shown = (likeness.part_match > SHOWN) & (likeness.part_opacity > INVISIBLE)
         if likeness.match > IN_PLACE and np.ptp(likeness.part_opacity) < UNEVEN:
@@ -166,7 +166,7 @@ class _Walker:
         new = cv2.absdiff(self._template.cut(luma, self._place).astype(np.float32), self._without) > SLIVER
         return bool(new.sum() > 2 and new[self._template.support].sum() > 0.95 * new.sum())
 
-    def _is_own(self, likeness: Likeness, shown: np.ndarray) -> bool:
+    def _is_own(self, likeness: TemplateMatch, shown: np.ndarray) -> bool:
         """Other words match here and there by chance. Ours match closely, in a run of parts or from one end."""
         close = shown & (likeness.part_match > 0.9)
         if self._without is not None and self._place == self._start and abs(likeness.opacity) < INVISIBLE:
@@ -191,7 +191,7 @@ class _Walker:
         return left < BLANK * whole
 
 
-def _mostly_intact(likeness: Likeness) -> bool:
+def _mostly_intact(likeness: TemplateMatch) -> bool:
     """Some parts match so closely that the block cannot have moved."""
     return bool((likeness.part_match > IN_PLACE).mean() > 0.3)
 

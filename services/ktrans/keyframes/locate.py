@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from ktrans.geometry import Box, Transform, shift
-from ktrans.likeness import Template
+from ktrans.contracts.geometry import Box, Transform, shift
+from ktrans.imaging.template_matching import Template
 
 SEARCH_THICKNESS = 14
 """Pixels. The search shrinks the picture until a line is this thick, which keeps words recognisable."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ktrans.geometry import Box
-from ktrans.strokes import percentile
+from ktrans.contracts.geometry import Box
+from ktrans.imaging.pixels import percentile
 from ktrans.video.colour import ColourSpace, Planes
 
 HOLD_PEAK = 12

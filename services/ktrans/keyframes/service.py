@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ktrans.blobs import BlobStore
 from ktrans.contracts.keyframes import (
     FollowRequest,
     FollowResponse,
@@ -13,6 +12,7 @@ from ktrans.contracts.keyframes import (
 )
 from ktrans.keyframes.follow import follow
 from ktrans.keyframes.scan import scan
+from ktrans.storage.blobs import BlobStore
 from ktrans.video.source import Video, open_video
 
 

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.timing import SECOND, Nanos
-from ktrans.geometry import Box
 from ktrans.keyframes.motion import SHARP_PIXELS, Grid
 
 REST = SECOND // 5

@@ -6,12 +6,12 @@ import numpy as np
 import regex
 
 from ktrans.contracts.text import Block, Role, TextRange
+from ktrans.imaging.pixels import edges_of
+from ktrans.imaging.rectify import rectified
+from ktrans.language.writing import glue, is_wide
 from ktrans.ocr.quads import widened
 from ktrans.ocr.roles import find_formulas, is_code
 from ktrans.ocr.rows import Row
-from ktrans.rectify import rectified
-from ktrans.strokes import edges_of
-from ktrans.writing import glue, is_wide
 
 WIDEST_PITCH = 2.15
 """In ems: Chinese type at one and a half lines."""

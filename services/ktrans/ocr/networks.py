@@ -11,10 +11,10 @@ import numpy as np
 import onnxruntime
 import regex
 
-from ktrans.geometry import Box
+from ktrans.contracts.geometry import Box
+from ktrans.imaging.rectify import resized
 from ktrans.inference.session import open_session
 from ktrans.parallel import each
-from ktrans.rectify import resized
 from ktrans.settings import Settings
 
 STRIDE = 32

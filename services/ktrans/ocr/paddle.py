@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 import yaml
 
+from ktrans.contracts.geometry import Box
 from ktrans.errors import ModelError
-from ktrans.geometry import Box
+from ktrans.imaging.rectify import resized
 from ktrans.ocr.networks import COLUMN_WIDTH, LINE_HEIGHT, MAX_WIDTH, STRIDE, Detector, Reading, Recogniser
-from ktrans.rectify import resized
 from ktrans.settings import Settings
 
 HUB_MODEL = "PaddlePaddle/PP-OCRv6_medium_{network}_onnx"

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ktrans.geometry import Box, merge_touching
+from ktrans.contracts.geometry import Box, merge_touching
 from ktrans.ocr.networks import Detector
 
 DETECT_SIDE = 960

@@ -3,7 +3,7 @@
 import regex
 
 from ktrans.contracts.text import TextRange
-from ktrans.writing import is_wide
+from ktrans.language.writing import is_wide
 
 WORD = regex.compile(
     r"""[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]

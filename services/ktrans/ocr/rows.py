@@ -8,13 +8,14 @@ import cv2
 import numpy as np
 import regex
 
+from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.text import Line, Role
-from ktrans.geometry import Box, Point
+from ktrans.imaging.pixels import strongest
+from ktrans.imaging.rectify import rectified
+from ktrans.imaging.strokes import find_strokes
+from ktrans.language.writing import UNREAD, is_wide
 from ktrans.ocr.networks import Reading
 from ktrans.ocr.quads import widened
-from ktrans.rectify import rectified
-from ktrans.strokes import find_strokes, strongest
-from ktrans.writing import UNREAD, is_wide
 
 LOOK_BEFORE = 1.8
 """In thicknesses: how far before a line its marker may stand."""

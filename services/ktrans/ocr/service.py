@@ -5,16 +5,16 @@ from itertools import chain
 import numpy as np
 
 from ktrans import parallel
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.ocr import ReadRequest, ReadResponse, RecogniseRequest, RecogniseResponse
-from ktrans.geometry import Box
+from ktrans.imaging.rectify import rectified
+from ktrans.language.writing import is_wide
 from ktrans.ocr.blocks import group
 from ktrans.ocr.networks import Detector, Reading, Recogniser
 from ktrans.ocr.quads import find_quads, runs_upright
 from ktrans.ocr.rows import fit
 from ktrans.ocr.verbatim import assign_roles
-from ktrans.rectify import rectified
 from ktrans.settings import Settings
-from ktrans.writing import is_wide
 
 TEXT = 0.5
 """What reads with less confidence than this is a picture, not text that is hard to read."""

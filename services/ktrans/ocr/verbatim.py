@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 import regex
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Role
-from ktrans.geometry import Box
+from ktrans.imaging.pixels import edges_of
+from ktrans.language.writing import is_wide
 from ktrans.ocr.roles import comment_start, is_code, is_verbatim, words
 from ktrans.ocr.rows import Row, cut
-from ktrans.strokes import edges_of
-from ktrans.writing import is_wide
 
 LEGIBLE = 0.8
 """Mean confidence. Clean type reads above 0.95, and lines under this are wrong more often than right."""

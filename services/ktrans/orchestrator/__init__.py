@@ -1,1 +1,1 @@
-"""Runs a job across the five stages."""
+"""The job server."""

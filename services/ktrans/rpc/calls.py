@@ -13,7 +13,8 @@ from google.protobuf.message import DecodeError
 from grpc_reflection.v1alpha import reflection
 from prometheus_client import Gauge, Histogram
 
-from ktrans import logs, wire
+from ktrans import logs
+from ktrans.contracts import wire
 from ktrans.errors import InputError, KtransError
 from ktrans.rpc.credentials import Gate
 from ktrans.rpc.methods import ERROR_KEY, JOB_KEY, Method

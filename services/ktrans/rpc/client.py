@@ -8,7 +8,8 @@ from typing import Any
 
 import grpc
 
-from ktrans import errors, logs, wire
+from ktrans import errors, logs
+from ktrans.contracts import wire
 from ktrans.rpc.credentials import client_tls
 from ktrans.rpc.methods import ERROR_KEY, JOB_KEY, MESSAGE_LIMITS, Method, methods
 from ktrans.settings import Settings

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import get_args, get_type_hints
 
-from ktrans import wire
+from ktrans.contracts import wire
 from ktrans.limits import MAX_MESSAGE_BYTES
 
 MESSAGE_LIMITS = [(f"grpc.max_{way}_message_length", MAX_MESSAGE_BYTES) for way in ("send", "receive")]

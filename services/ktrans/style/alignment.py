@@ -1,7 +1,7 @@
 """Works out how the author aligned each block: from its own lines, its siblings, its box and the page."""
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style
-from ktrans.geometry import Box
 from ktrans.style.room import Walls
 
 FLUSH = 0.22

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from ktrans.contracts.style import Colour, Effect
-from ktrans.fill import smooth_fill
-from ktrans.strokes import grow
-from ktrans.style.specimen import Specimen
+from ktrans.imaging.fill import smooth_fill
+from ktrans.imaging.pixels import grow
+from ktrans.style.specimen import LineCrop
 
 REACH = 0.2
 """In ems: the furthest that an effect shows from its glyphs."""
@@ -35,7 +35,7 @@ def coverage_of(effect: Effect, glyphs: np.ndarray, size: float) -> np.ndarray:
     return cv2.GaussianBlur(shape, (0, 0), effect.blur * size) if effect.blur else shape
 
 
-def read_effect(specimen: Specimen, size: float, ink: Colour) -> tuple[Effect | None, float]:
+def read_effect(specimen: LineCrop, size: float, ink: Colour) -> tuple[Effect | None, float]:
     """With the share of the variation round the glyphs that it explains."""
     part = np.s_[:, : specimen.ink.left + round(SAMPLE_EMS * size)]
     pixels = specimen.pixels[part].astype(np.float32)

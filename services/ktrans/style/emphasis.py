@@ -11,7 +11,7 @@ import regex
 from ktrans.contracts.style import Colour, Emphasis, Pen
 from ktrans.contracts.text import Block, TextRange
 from ktrans.style.matching import Match, set_line
-from ktrans.style.specimen import Specimen, stroke_width
+from ktrans.style.specimen import LineCrop, stroke_width
 
 WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|(?:(?![\p{Han}\p{Hiragana}\p{Katakana}])[\p{L}\p{N}'’])+")
 OTHER_COLOUR = 24
@@ -35,7 +35,7 @@ class _Word:
     underlined: bool
 
 
-def read_pens(block: Block, specimens: list[Specimen], match: Match) -> tuple[Pen, list[Emphasis]]:
+def read_pens(block: Block, specimens: list[LineCrop], match: Match) -> tuple[Pen, list[Emphasis]]:
     """The block's main pen, and the ranges that are written with another."""
     words = [word for specimen in specimens for word in _words(block, specimen, match)]
     if not words:
@@ -56,7 +56,7 @@ def read_pens(block: Block, specimens: list[Specimen], match: Match) -> tuple[Pe
     return main, emphasis
 
 
-def _words(block: Block, specimen: Specimen, match: Match) -> list[_Word]:
+def _words(block: Block, specimen: LineCrop, match: Match) -> list[_Word]:
     words = []
     for found in WORD.finditer(specimen.line.text):
         start, end = (specimen.line.start + at for at in found.span())

@@ -13,8 +13,8 @@ import noto_cjk
 from PIL import ImageFont
 
 from ktrans.contracts.style import FaceKind
-from ktrans.files import replacing
-from ktrans.writing import UNSPACED, WIDE
+from ktrans.language.writing import UNSPACED, WIDE
+from ktrans.storage.files import replacing
 
 FOLDERS = (
     "/usr/share/fonts",

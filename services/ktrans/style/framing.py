@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style, Subject
-from ktrans.geometry import Box
-from ktrans.plane import Plane
+from ktrans.imaging.plane import Plane
+from ktrans.language.writing import is_wide
 from ktrans.style.layout import EXTENTS, SMALLEST_EM, TIGHTEST_PITCH, WIDE_PITCH, Layout, PlacedLine, lay_out
 from ktrans.style.paragraph import Paragraph
-from ktrans.style.room import Scenery
-from ktrans.writing import is_wide
+from ktrans.style.room import ObstacleMap
 
 SHRINK = 0.96
 """A step that no viewer notices."""
@@ -16,7 +16,7 @@ SHARES = {Alignment.LEFT: 0.0, Alignment.CENTRE: 0.5, Alignment.RIGHT: 1.0}
 
 
 def lay_out_with_frames(
-    scenery: Scenery, subjects: list[Subject], paragraphs: dict[int, Paragraph]
+    scenery: ObstacleMap, subjects: list[Subject], paragraphs: dict[int, Paragraph]
 ) -> dict[int, Layout]:
     """A framed block takes no part in the others' layout, so it never makes its siblings shrink."""
     framed = {at: style for at in paragraphs if (style := subjects[at].style) and style.frame}

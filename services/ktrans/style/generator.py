@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, TypeVar
 import cv2
 import numpy as np
 
+from ktrans.imaging.rectify import stretched
 from ktrans.inference.networks import GENERATOR
 from ktrans.inference.session import Session, open_session
 from ktrans.inference.tiles import run_tiled
 from ktrans.inference.weights import shipped_weights
-from ktrans.rectify import stretched
 from ktrans.settings import Settings
 from ktrans.style.face_reader import ink_planes
 from ktrans.style.grain import grain

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from ktrans.contracts.style import FaceKind
+from ktrans.language.writing import WIDE
 from ktrans.style.fonts import FREETYPE, Face, Fonts
-from ktrans.writing import WIDE
 
 MEASURING_SIZE = 256
 """Pixels. Hinting moves nothing that matters at this size."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style, Subject
-from ktrans.geometry import Box
-from ktrans.plane import Plane
+from ktrans.imaging.plane import Plane
+from ktrans.language.writing import is_wide
 from ktrans.style.paragraph import Paragraph
-from ktrans.style.room import Room, Scenery, companions
-from ktrans.writing import is_wide
+from ktrans.style.room import FreeSpace, ObstacleMap, companions
 
 SCALES = tuple(0.96**step for step in range(24))
 """Down to 39%."""
@@ -57,7 +57,7 @@ class Layout:
     cost: float
 
 
-def lay_out(scenery: Scenery, subjects: list[Subject], paragraphs: dict[int, Paragraph]) -> dict[int, Layout]:
+def lay_out(scenery: ObstacleMap, subjects: list[Subject], paragraphs: dict[int, Paragraph]) -> dict[int, Layout]:
     """For each subject that has a paragraph and fits. Every subject has a style."""
     fitters = {index: _Fitter(scenery, subjects[index], paragraph) for index, paragraph in paragraphs.items()}
     placed: dict[int, Layout] = {}
@@ -144,10 +144,10 @@ def _are_siblings(first: Subject, second: Subject) -> bool:
 
 
 class _Fitter:
-    def __init__(self, scenery: Scenery, subject: Subject, paragraph: Paragraph) -> None:
+    def __init__(self, scenery: ObstacleMap, subject: Subject, paragraph: Paragraph) -> None:
         assert subject.style
         self.style = style = subject.style
-        self.room = Room(scenery, subject, Plane(style.angle), style.area, style.size)
+        self.room = FreeSpace(scenery, subject, Plane(style.angle), style.area, style.size)
         self._paragraph, self._listed, self._source_lines = paragraph, subject.block.listed, len(subject.block.lines)
         self._wide = is_wide(paragraph.text)
         is_heading = style.size > HEADING * scenery.picture.height and not self._listed

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Subject
-from ktrans.geometry import Box
-from ktrans.strokes import strongest
+from ktrans.imaging.pixels import strongest
 
 NEW_INK = 60
 """Levels."""

@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 import regex
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import FaceKind
 from ktrans.contracts.text import TextRange
-from ktrans.geometry import Box
-from ktrans.strokes import percentile
+from ktrans.imaging.pixels import percentile
+from ktrans.language.writing import is_wide
 from ktrans.style.face_reader import FaceReading
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import ABOVE, BELOW, SLANT, Type
-from ktrans.style.specimen import Specimen, gradient, lean, middle, peak, stroke_width
-from ktrans.writing import is_wide
+from ktrans.style.specimen import LineCrop, gradient, lean, middle, peak, stroke_width
 
 WIDE_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]+")
 LATIN_RUN = regex.compile(r"\S(?:.*\S)?")
@@ -54,7 +54,7 @@ class Match:
     """The family is the source's own."""
 
 
-def match(fonts: Fonts, specimen: Specimen, formulas: list[TextRange], reading: FaceReading, skew: float) -> Match:
+def match(fonts: Fonts, specimen: LineCrop, formulas: list[TextRange], reading: FaceReading, skew: float) -> Match:
     text, columns = excerpt(specimen, formulas)
     source = specimen.contrast[:, columns]
     ink = Box.of_mask(specimen.glyphs[:, columns])
@@ -104,7 +104,7 @@ def softened(image: np.ndarray, softness: float) -> np.ndarray:
     return cv2.GaussianBlur(image, (0, 0), softness) if softness else image
 
 
-def excerpt(specimen: Specimen, formulas: list[TextRange]) -> tuple[str, slice]:
+def excerpt(specimen: LineCrop, formulas: list[TextRange]) -> tuple[str, slice]:
     """A stretch of prose in one script, short enough that small differences of spacing do not add up."""
     line = specimen.line
     prose = "".join(

@@ -10,9 +10,9 @@ from uniseg.linebreak import line_break_boundaries
 
 from ktrans.contracts.style import Pen, Style
 from ktrans.contracts.translation import Translation
+from ktrans.language.writing import UNREAD
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
-from ktrans.writing import UNREAD
 
 HANGING = "，。、；：！？）》"
 """Full-width marks whose right half is empty, and takes no room at the end of a line."""

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Colour, FaceKind, Pen, Style, Subject
 from ktrans.contracts.text import Block, Role
-from ktrans.geometry import Box
+from ktrans.imaging.plane import Plane
+from ktrans.language.writing import is_wide
 from ktrans.parallel import each
-from ktrans.plane import Plane
 from ktrans.style.alignment import by_lines, by_surroundings
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import read_pens
@@ -16,9 +17,8 @@ from ktrans.style.face_reader import FaceReader, FaceReading
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import MissingGlyph
 from ktrans.style.matching import excerpt, match
-from ktrans.style.room import Room, Scenery, companions
-from ktrans.style.specimen import Specimen, lean, middle
-from ktrans.writing import is_wide
+from ktrans.style.room import FreeSpace, ObstacleMap, companions
+from ktrans.style.specimen import LineCrop, lean, middle
 
 SINGLE_PITCH = 1.2
 SAME_SIZE = 0.07
@@ -37,13 +37,13 @@ def read_styles(fonts: Fonts, reader: FaceReader, stills: list[np.ndarray], subj
     """A subject that has a style keeps it."""
     read = each(lambda subject: _read(fonts, reader, stills[subject.stills[0]], subject), subjects)
     styles = _harmonised(subjects, [style for style, _, _ in read], [belief for _, belief, _ in read])
-    scenery = Scenery(stills, subjects)
+    scenery = ObstacleMap(stills, subjects)
     for index, (subject, style, (_, _, alignment)) in enumerate(zip(subjects, styles, read, strict=True)):
         if subject.style:
             styles[index] = subject.style
         elif subject.block.role is Role.PROSE:
             if alignment is None:
-                walls = Room(scenery, subject, Plane(style.angle), style.area, style.size).walls()
+                walls = FreeSpace(scenery, subject, Plane(style.angle), style.area, style.size).walls()
                 others = [styles[other] for other in companions(subjects, index)]
                 alignment = by_surroundings(style, others, walls, scenery.picture)
             styles[index] = replace(
@@ -64,7 +64,7 @@ def _read(
     plane = Plane(round(max(block.lines, key=lambda line: line.length).angle, 4))
     if block.role is not Role.PROSE:
         return _outline(block, plane), 0.0, None
-    specimens = [Specimen(still, line, plane) for line in block.lines]
+    specimens = [LineCrop(still, line, plane) for line in block.lines]
     main = max(specimens, key=lambda specimen: (is_wide(specimen.line.text), specimen.ink.width))
     skew = lean(main.contrast, (0.0, float(np.tan(plane.angle)))) if 0 < abs(plane.angle) < 0.6 else 0.0
     _, columns = excerpt(main, block.formulas)
@@ -100,7 +100,7 @@ def _read(
     return style, belief, Alignment.LEFT if block.listed else by_lines(boxes, found.size)
 
 
-def _needs_generator(reading: FaceReading, explained: float, specimen: Specimen, columns: slice, size: float) -> bool:
+def _needs_generator(reading: FaceReading, explained: float, specimen: LineCrop, columns: slice, size: float) -> bool:
     """Is the generator measured to come closer to such a source than flat type does? See docs/model.md."""
     wanting = ("gradient", "texture") if explained > WELL_EXPLAINED else reading.effects
     belief = max(reading.effects[effect] for effect in wanting)

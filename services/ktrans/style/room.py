@@ -7,10 +7,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Subject
-from ktrans.geometry import Box
-from ktrans.plane import Plane
-from ktrans.strokes import edges_of
+from ktrans.imaging.pixels import edges_of
+from ktrans.imaging.plane import Plane
 
 FAINT_EDGE = 14
 """Levels across three pixels. The palest table band differs from the page by more; codec noise by less."""
@@ -39,7 +39,7 @@ class Walls:
     bottom: bool
 
 
-class Scenery:
+class ObstacleMap:
     """The edges in a slide's stills, less those of its text."""
 
     def __init__(self, stills: list[np.ndarray], subjects: list[Subject]) -> None:
@@ -112,10 +112,10 @@ def _wipe(edges: np.ndarray, quad: np.ndarray) -> None:
     np.copyto(around, np.maximum(across, down), where=cv2.dilate(mask, np.ones((3, 3), np.uint8)) > 0)
 
 
-class Room:
+class FreeSpace:
     """Positions are in the level picture."""
 
-    def __init__(self, scenery: Scenery, subject: Subject, plane: Plane, area: Box, size: float) -> None:
+    def __init__(self, scenery: ObstacleMap, subject: Subject, plane: Plane, area: Box, size: float) -> None:
         self._area, self._frame = area, plane.level_box(scenery.picture)
         edges = plane.cut(scenery.edges(subject.stills), self._frame, outside=255)
         around = area.grown(1.5 * size) & self._frame

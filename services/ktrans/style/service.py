@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import (
     Drawing,
     DrawRequest,
@@ -18,9 +19,8 @@ from ktrans.contracts.style import (
 )
 from ktrans.contracts.text import Doubt, DoubtKind
 from ktrans.errors import InputError
-from ktrans.geometry import Box
+from ktrans.imaging.plane import Plane
 from ktrans.parallel import each
-from ktrans.plane import Plane
 from ktrans.settings import Settings
 from ktrans.style.face_reader import FaceReader
 from ktrans.style.fonts import Fonts
@@ -31,8 +31,8 @@ from ktrans.style.layout import Layout
 from ktrans.style.marks import is_marked
 from ktrans.style.paragraph import Paragraph
 from ktrans.style.reading import read_styles
-from ktrans.style.room import Scenery, companions
-from ktrans.style.specimen import Specimen
+from ktrans.style.room import ObstacleMap, companions
+from ktrans.style.specimen import LineCrop
 from ktrans.style.typesetting import Sheet, cut_formulas, premultiplied, straight, to_ink, typeset
 
 SHRUNKEN = 0.7
@@ -63,7 +63,7 @@ class StyleService:
         if any(subject.style is None for subject in request.subjects):
             raise InputError("every subject needs a style before it can be drawn")
         paragraphs, drawings = self._paragraphs(request)
-        layouts = lay_out_with_frames(Scenery(request.stills, request.subjects), request.subjects, paragraphs)
+        layouts = lay_out_with_frames(ObstacleMap(request.stills, request.subjects), request.subjects, paragraphs)
         drawn = dict(
             zip(layouts, each(lambda at: self._drawing(request, at, paragraphs[at], layouts[at]), layouts), strict=True)
         )
@@ -114,7 +114,7 @@ class StyleService:
         )
 
     def _repainted(self, sheet: Sheet, still: np.ndarray, subject: Subject, style: Style) -> Sheet:
-        specimen = Specimen(still, max(subject.block.lines, key=lambda line: line.length), Plane(style.angle))
+        specimen = LineCrop(still, max(subject.block.lines, key=lambda line: line.length), Plane(style.angle))
         crop = specimen.crop()
         pixels = np.zeros_like(sheet.pixels)
         for _, line in sheet.lines:

@@ -6,11 +6,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.text import Line
-from ktrans.fill import smooth_fill
-from ktrans.geometry import Box, Point
-from ktrans.plane import Plane
-from ktrans.strokes import LUMA, find_strokes, grow, percentile
+from ktrans.imaging.fill import smooth_fill
+from ktrans.imaging.pixels import LUMA, grow, percentile
+from ktrans.imaging.plane import Plane
+from ktrans.imaging.strokes import find_strokes
 
 FRINGE, FRINGE_SHARE = 2, 0.06
 """Pixels, or line thicknesses, round a glyph that its soft edge and its subsampled colour reach."""
@@ -22,7 +23,7 @@ SOME_LUMA = 0.25
 """Ink whose brightness differs by less than this share of its colour's difference is measured by its colour."""
 
 
-class Specimen:
+class LineCrop:
     """Arrays cover `box`, which is in the level picture. Columns and rows count from its corner."""
 
     def __init__(self, still: np.ndarray, line: Line, plane: Plane) -> None:

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.style import Ink, Pen, Style
 from ktrans.contracts.text import Block, Line
-from ktrans.geometry import Box, Point
-from ktrans.plane import Plane
-from ktrans.strokes import reading_order, strongest
+from ktrans.imaging.lines import reading_order
+from ktrans.imaging.pixels import strongest
+from ktrans.imaging.plane import Plane
+from ktrans.language.writing import UNREAD
 from ktrans.style.effects import coverage_of
 from ktrans.style.layout import Layout, PlacedLine
 from ktrans.style.matching import softened
 from ktrans.style.paragraph import Formula, Paragraph, Run
-from ktrans.style.specimen import Specimen, peak
-from ktrans.writing import UNREAD
+from ktrans.style.specimen import LineCrop, peak
 
 MARGIN = 0.5
 """In ems round the layout, for accents, slant and effects."""
@@ -38,7 +39,7 @@ def cut_formulas(still: np.ndarray, block: Block, style: Style) -> list[Formula]
     formulas = []
     for row, line in enumerate(block.lines):
         ranges = [found for found in block.formulas if line.start <= found.start < line.start + len(line.text)]
-        specimen = Specimen(still, line, Plane(style.angle)) if ranges else None
+        specimen = LineCrop(still, line, Plane(style.angle)) if ranges else None
         for found in ranges:
             assert specimen
             columns = specimen.columns(found.start - line.start, found.end - line.start)

@@ -1,9 +1,9 @@
 """Picks the burned-in captions out of a script's tracks."""
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.script import Script, Track
 from ktrans.contracts.text import Role
 from ktrans.contracts.timing import SECOND, Nanos
-from ktrans.geometry import Box
 from ktrans.subtitles.cues import Cue
 
 LOW = 0.7

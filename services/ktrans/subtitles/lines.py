@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 
 import regex
 
-from ktrans.writing import UNSPACED, UNSPACED_SCRIPTS
+from ktrans.language.writing import UNSPACED, UNSPACED_SCRIPTS
 
 BREAK = regex.compile(rf"(?<=\S) +(?=\S)|(?<=[{UNSPACED_SCRIPTS}，。、；：！？])(?=[\p{{L}}\d])")
 LINE_COLUMNS = 42

@@ -6,11 +6,11 @@ from pathlib import Path
 from ktrans.contracts.timing import parse_clock
 from ktrans.contracts.translation import TranslateRequest, TranslationStage
 from ktrans.errors import InputError, UsageError
-from ktrans.files import replacing
-from ktrans.languages import find_language, same_language
+from ktrans.language.tags import find_language, same_language
+from ktrans.storage.files import replacing
+from ktrans.storage.text_files import read_text
 from ktrans.subtitles.cues import Cue, TranslatedCue, translate_cues
 from ktrans.subtitles.markup import SRT, VTT
-from ktrans.text_files import read_text
 
 MARKUPS = {".srt": SRT, ".vtt": VTT}
 TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,]\d{1,3})?"

@@ -10,17 +10,17 @@ from torch.utils.data import DataLoader, Dataset
 
 from ktrans.errors import ModelError, UsageError
 from ktrans.training import runs
-from ktrans.training.lessons.lesson import Batch, Lesson
 from ktrans.training.pictures import write_curves, write_sheet
 from ktrans.training.recipe import Recipe
 from ktrans.training.synthesis.corpus import Corpus
+from ktrans.training.tasks.task import Batch, Task
 
 SAVE_PERIOD_STEPS = 250
 WARM_UP_SHARE = 0.03
 
 
 class _Draws(Dataset):
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Task) -> None:
         self._sample = lesson.sample
 
     def __getitem__(self, draw: int) -> dict[str, np.ndarray]:
@@ -44,7 +44,7 @@ def train(
     report: Callable[[int, dict[str, float]], None] = lambda step, losses: None,
 ) -> None:
     """`workers` processes draw the samples; with none, this one does. `report` hears of every step."""
-    lesson = runs.build_lesson(recipe, corpus).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    lesson = runs.build_task(recipe, corpus).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     peaks = [optimiser.defaults["lr"] for optimiser in lesson.optimisers]
     history = _resume(run, recipe, lesson)
     draws = range(len(history) * lesson.batch_size, recipe.steps * lesson.batch_size)
@@ -64,7 +64,7 @@ def train(
         report(step, history[-1])
 
 
-def _resume(run: Path, recipe: Recipe, lesson: Lesson) -> list[dict[str, float]]:
+def _resume(run: Path, recipe: Recipe, lesson: Task) -> list[dict[str, float]]:
     if not (run / runs.CHECKPOINT).exists():
         run.mkdir(parents=True, exist_ok=True)
         return []
@@ -89,7 +89,7 @@ def _place(samples: Batch, device: torch.device) -> Batch:
     }
 
 
-def _save(run: Path, recipe: Recipe, lesson: Lesson, history: list[dict[str, float]], batch: Batch) -> None:
+def _save(run: Path, recipe: Recipe, lesson: Task, history: list[dict[str, float]], batch: Batch) -> None:
     runs.write_checkpoint(run, recipe, lesson, history)
     lesson.eval()
     with torch.no_grad():

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ktrans.training.lessons.lesson import Batch, Losses
 from ktrans.training.networks.discriminator import Verdict
 from ktrans.training.recipe import Ablation
+from ktrans.training.tasks.task import Batch, Losses
 
 NO_LABEL = -100  # Past the end of the text. `cross_entropy` skips this value.
 

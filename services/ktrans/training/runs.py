@@ -8,16 +8,16 @@ import torch
 from torch import nn
 
 from ktrans.errors import ModelError
-from ktrans.training.lessons.baseline import Baseline
-from ktrans.training.lessons.erasing import Erasing
-from ktrans.training.lessons.lesson import Lesson
-from ktrans.training.lessons.painting import Repainting
-from ktrans.training.lessons.reading import Reading
 from ktrans.training.recipe import Network, Recipe
 from ktrans.training.synthesis.corpus import Corpus
+from ktrans.training.tasks.baseline import Baseline
+from ktrans.training.tasks.erasing import Erasing
+from ktrans.training.tasks.painting import Repainting
+from ktrans.training.tasks.reading import Reading
+from ktrans.training.tasks.task import Task
 
 CHECKPOINT = "checkpoint.pt"
-LESSONS: dict[Network, type[Lesson]] = {
+TASKS: dict[Network, type[Task]] = {
     Network.GENERATOR: Repainting,
     Network.FACE_READER: Reading,
     Network.ERASER: Erasing,
@@ -34,9 +34,9 @@ class Checkpoint(TypedDict):
     """Each step's losses, so its length is the number of steps taken."""
 
 
-def build_lesson(recipe: Recipe, corpus: Corpus) -> Lesson:
+def build_task(recipe: Recipe, corpus: Corpus) -> Task:
     torch.manual_seed(recipe.seed)
-    return LESSONS[recipe.network](recipe, corpus)
+    return TASKS[recipe.network](recipe, corpus)
 
 
 def read_checkpoint(run: Path) -> Checkpoint:
@@ -46,7 +46,7 @@ def read_checkpoint(run: Path) -> Checkpoint:
         raise ModelError(f"{run} holds no checkpoint that can be read; `ktrans train` writes one") from error
 
 
-def write_checkpoint(run: Path, recipe: Recipe, lesson: Lesson, history: list[dict[str, float]]) -> None:
+def write_checkpoint(run: Path, recipe: Recipe, lesson: Task, history: list[dict[str, float]]) -> None:
     checkpoint = Checkpoint(
         recipe=recipe.model_dump_json(),
         lesson=lesson.state_dict(),
@@ -64,7 +64,7 @@ def load_network(run: Path) -> tuple[Recipe, nn.Module]:
     """The run's own network, ready to be used. It needs no corpus."""
     checkpoint = read_checkpoint(run)
     recipe = Recipe.model_validate_json(checkpoint["recipe"])
-    network = LESSONS[recipe.network].build_network(recipe)
+    network = TASKS[recipe.network].build_network(recipe)
     prefix = "network."
     network.load_state_dict(
         {k.removeprefix(prefix): v for k, v in checkpoint["lesson"].items() if k.startswith(prefix)}

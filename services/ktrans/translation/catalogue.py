@@ -1,6 +1,6 @@
 """The hub models that `auto` tries."""
 
-from ktrans.languages import base_of
+from ktrans.language.tags import base_of
 
 QUICKMT_LANGUAGES = frozenset(
     ["zh", "ja", "ko", "de", "fr", "es", "it", "pt", "ru", "pl", "cs", "da", "el", "hu", "id", "ro", "tr", "vi"]

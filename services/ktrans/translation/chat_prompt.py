@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from ktrans.contracts.text import TextRange
-from ktrans.languages import language_name
+from ktrans.language.tags import language_name
 from ktrans.translation.chinese import respell
 from ktrans.translation.detection import writing_of
 from ktrans.translation.emphasis import NOT_FOUND

@@ -13,7 +13,7 @@ BLOCKS_PER_REQUEST = 20
 """Small models lose count in longer lists."""
 TOKENS_PER_CHARACTER = 3
 SPARE_TOKENS = 1024
-"""Room for any true translation and some thinking aloud, and an end to a loop."""
+"""FreeSpace for any true translation and some thinking aloud, and an end to a loop."""
 
 
 class ChatTranslator:

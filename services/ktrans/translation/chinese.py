@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from opencc import OpenCC
 
-from ktrans.languages import base_of
+from ktrans.language.tags import base_of
 
 
 def respell(text: str, language: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from ktrans.languages import base_of, script_of
+from ktrans.language.tags import base_of, script_of
 from ktrans.translation.chinese import is_traditional
 
 if TYPE_CHECKING:

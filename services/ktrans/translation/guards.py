@@ -5,13 +5,13 @@ from collections import Counter
 
 import regex
 
-from ktrans.languages import base_of
+from ktrans.language.tags import base_of
+from ktrans.language.writing import UNSPACED_SCRIPTS
 from ktrans.translation.detection import CLEAR_LEAD, count_words, lead, writing_of
 from ktrans.translation.folding import fold
 from ktrans.translation.glossary import holds_term
 from ktrans.translation.translator import Task
 from ktrans.translation.verbatim import Kind, prose_of
-from ktrans.writing import UNSPACED_SCRIPTS
 
 WORD = regex.compile(rf"(?V1)[{UNSPACED_SCRIPTS}]|[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}]]+")
 LETTERS_PER_CHARACTER = 3

@@ -3,7 +3,7 @@
 import threading
 
 from ktrans.errors import ModelError
-from ktrans.languages import language_name
+from ktrans.language.tags import language_name
 from ktrans.settings import Settings
 from ktrans.translation.catalogue import hub_models
 from ktrans.translation.model_files import fetch

@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from ktrans.languages import base_of, script_of
+from ktrans.language.tags import base_of, script_of
 from ktrans.translation.chinese import respell
 from ktrans.translation.dictionary import FUNCTION_WORDS, dictionary, stem
 from ktrans.translation.verbatim import Fixed, Kind

@@ -7,11 +7,11 @@ import regex
 
 from ktrans.contracts.text import TextRange
 from ktrans.contracts.translation import Passage
+from ktrans.language.writing import UNSPACED
 from ktrans.translation.detection import count_words
 from ktrans.translation.sentences import MARKER, split_sentences
 from ktrans.translation.translator import Task
 from ktrans.translation.verbatim import Kind, prose_of, substitute
-from ktrans.writing import UNSPACED
 
 SIGN = r"[\p{So}\p{Sk}←-⇿⟵-⟿\ufe0f\u200d]"
 OPENING = regex.compile(rf"{MARKER.pattern}|^(?:\s|{SIGN}|[*#=…]|//|\.{{3}})+")

@@ -10,14 +10,14 @@ from langcodes import Language
 from sentencepiece import SentencePieceProcessor
 
 from ktrans.errors import ModelError
-from ktrans.languages import base_of, language_name
+from ktrans.language.tags import base_of, language_name
 from ktrans.translation.model_files import ORIGINAL_CONFIG
 
 BEAM = 4
 BATCH_TOKENS = 1024
 OUTPUT_TOKENS_PER_INPUT = 3
 OUTPUT_TOKENS_EXTRA = 12
-"""Room for any true translation, and an early end to a loop."""
+"""FreeSpace for any true translation, and an early end to a loop."""
 END = "</s>"
 TOKENIZERS = [("src.spm.model", "tgt.spm.model"), ("source.spm", "target.spm"), ("spiece.model", "spiece.model")]
 """As quickmt, Marian and T5 name them."""

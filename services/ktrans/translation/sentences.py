@@ -3,7 +3,7 @@
 import regex
 
 from ktrans.contracts.text import TextRange
-from ktrans.languages import script_of
+from ktrans.language.tags import script_of
 
 MARKER = regex.compile(
     r"^\s*(?:[•●○◦▪■□◆◇▶►➢✓·]\s*|[-–*]\s+|\(?\d{1,2}[.)]\s+|[(（]\d{1,2}[)）]\s*|\d{1,2}[.、](?=\p{Han}))"

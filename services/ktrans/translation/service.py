@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import regex
 
-from ktrans import wire
-from ktrans.blobs import BlobStore
+from ktrans.contracts import wire
 from ktrans.contracts.text import Doubt, DoubtKind, TextRange
 from ktrans.contracts.translation import Origin, Passage, TranslateRequest, TranslateResponse, Translation, Wording
 from ktrans.errors import InputError, ModelError, UsageError
-from ktrans.languages import base_of, language_name, parse_language, same_language
+from ktrans.language.tags import base_of, language_name, parse_language, same_language
 from ktrans.settings import Settings
+from ktrans.storage.blobs import BlobStore
 from ktrans.translation import emphasis
 from ktrans.translation.chinese import respell
 from ktrans.translation.detection import Detected, count_words, detect, is_in_target, main_writing, writing_of

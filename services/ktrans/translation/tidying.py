@@ -2,7 +2,7 @@
 
 import regex
 
-from ktrans.writing import UNSPACED_SCRIPTS
+from ktrans.language.writing import UNSPACED_SCRIPTS
 
 FINAL_STOP = regex.compile(r"(?<![.。])[.。]$")
 ENDS_SENTENCE = regex.compile(r"""[.。!！?？…]["”’)）]*$""")

@@ -9,7 +9,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ktrans.geometry import Box
+from ktrans.contracts.geometry import Box
 
 Planes = list[np.ndarray]
 """Y, U and V of an upright picture, as uint8 or, above 8 bits, uint16."""

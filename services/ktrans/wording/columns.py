@@ -7,14 +7,14 @@ from itertools import islice
 
 from ktrans.contracts.translation import Pair
 from ktrans.errors import InputError
-from ktrans.languages import base_of, find_language, same_language
+from ktrans.language.tags import base_of, find_language, same_language
 from ktrans.translation.chinese import respell
 from ktrans.translation.detection import count_words, is_in_target
 
 Table = list[list[str]]
 
 HEADER_WITHIN_ROWS = 20
-"""Not counting empty ones. Room for a title and a few lines of instructions."""
+"""Not counting empty ones. FreeSpace for a title and a few lines of instructions."""
 SAMPLED_ROWS = 200
 """Plenty to tell a column's language."""
 SOURCE = re.compile(r"\b(?:source|original|src)\b|原文|源语言|源語言|源文本?|源术语")

@@ -9,7 +9,7 @@ from lxml.builder import E, ElementMaker
 
 from ktrans.contracts.translation import Pair
 from ktrans.errors import InputError
-from ktrans.text_files import read_bytes
+from ktrans.storage.text_files import read_bytes
 from ktrans.wording.columns import Table
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"

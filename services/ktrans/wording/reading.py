@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ktrans.contracts.translation import Pair, Wording
 from ktrans.errors import InputError
-from ktrans.languages import language_name
+from ktrans.language.tags import language_name
 from ktrans.wording.columns import Table, find_columns, guess_columns, read_pairs
 from ktrans.wording.exchange import read_exchange
 from ktrans.wording.spreadsheets import read_delimited, read_workbook

@@ -11,7 +11,7 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook
 
 from ktrans.errors import InputError, OutputError
-from ktrans.text_files import read_bytes, read_text
+from ktrans.storage.text_files import read_bytes, read_text
 from ktrans.wording.columns import HEADER_WITHIN_ROWS, Table
 
 SEPARATORS = "\t,;|"

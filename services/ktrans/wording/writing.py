@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ktrans.contracts.translation import Pair
 from ktrans.errors import UsageError
-from ktrans.files import replacing
+from ktrans.storage.files import replacing
 from ktrans.wording.exchange import tmx_bytes, xliff_bytes
 from ktrans.wording.spreadsheets import write_delimited, write_workbook
 

@@ -9,17 +9,17 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from ktrans import wire
-from ktrans.blobs import BlobStore
 from ktrans.contracts import orchestrator as api
+from ktrans.contracts import wire
 from ktrans.contracts.orchestrator import JobState
 from ktrans.contracts.translation import Origin, Pair, Translation, Wording
 from ktrans.errors import ConflictError, ExistsError, InputError, LimitError, NotFoundError, StateError, UsageError
-from ktrans.orchestrator.records.database import Database
-from ktrans.orchestrator.records.tables import LitterRow, now
-from ktrans.orchestrator.script_file import load_script
+from ktrans.orchestrator.database.engine import Database
+from ktrans.orchestrator.database.tables import OrphanedBlobRow, now
 from ktrans.rpc.client import open_channel
+from ktrans.script.file import load_script
 from ktrans.settings import Settings
+from ktrans.storage.blobs import BlobStore
 from lectures.filming import film, write_memory
 from tests.rpc.lecture import MEMORY, OPTIONS, WORDING, output, pixels, script_of, submit, translations
 from tests.rpc.processes import ktrans, settings, until
@@ -261,8 +261,8 @@ def test_blobs_that_a_crash_left_behind_are_swept_up(site):
     for name in ("old", "new"):
         BlobStore(site.store).put(f"courses/{name}/blob", b"data")
     with Database(Settings(store=site.store, database=None)).writing() as session:
-        session.add(LitterRow(prefix="courses/old", dropped_at=now() - timedelta(hours=1)))
-        session.add(LitterRow(prefix="courses/new"))
+        session.add(OrphanedBlobRow(prefix="courses/old", dropped_at=now() - timedelta(hours=1)))
+        session.add(OrphanedBlobRow(prefix="courses/new"))
     until(lambda: not site.blobs("old"))
     assert site.blobs("new"), "a call may still be writing there"
 

@@ -7,11 +7,11 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from ktrans.contracts import studio
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Colour, FaceKind
 from ktrans.gateway import files
 from ktrans.gateway.calling import Caller
 from ktrans.gateway.shapes import LARGEST_INT, Body, Level, Name, Pixel, Suffix, Text, Time, shape
-from ktrans.geometry import Box
 
 router = APIRouter(tags=["Review"])
 

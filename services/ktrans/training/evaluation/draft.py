@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 
 from ktrans.contracts.fusion import EraseRequest
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import DrawRequest, Ink, Painter, ReadStylesRequest, Style, Subject
 from ktrans.contracts.text import Block
 from ktrans.contracts.translation import Translation
 from ktrans.fusion.erase import erase
-from ktrans.geometry import Box
+from ktrans.imaging.lines import surroundings
 from ktrans.ocr.networks import Recogniser
 from ktrans.ocr.rows import fit
 from ktrans.settings import Settings
-from ktrans.strokes import surroundings
 from ktrans.style.generator import HEIGHT, INK_HEIGHT
 from ktrans.style.service import StyleService
 from ktrans.style.typesetting import premultiplied, straight

@@ -12,9 +12,9 @@ from ktrans.training import runs
 from ktrans.training.evaluation.draft import Draft
 from ktrans.training.evaluation.measures import Picture
 from ktrans.training.export import TorchSession
-from ktrans.training.lessons.lesson import channels_first
 from ktrans.training.recipe import Network
 from ktrans.training.synthesis.capture import to_bytes
+from ktrans.training.tasks.task import channels_first
 
 Method = Callable[[Draft], Picture]
 TYPESET, GENERATOR, NEUTRAL, AUTO = "typeset", "generator", "generator, neutral content", "auto"

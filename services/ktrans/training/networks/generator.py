@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ktrans.style.generator import CONTENT_PLANES, LAYERS
-from ktrans.training.networks.echoes import Echoes
+from ktrans.training.networks.effect_priors import Echoes
 from ktrans.training.networks.style_encoder import STYLE_SIZE, Look, StyleEncoder
 
 LEAK = 0.2

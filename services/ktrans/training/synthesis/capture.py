@@ -7,7 +7,7 @@ import av
 import cv2
 import numpy as np
 
-from ktrans.rectify import stretched
+from ktrans.imaging.rectify import stretched
 
 QUANTISERS = (18, 36)  # H.264, from a careful upload to a starved stream.
 SMALL_SCALES = (0.45, 0.9)  # Text from 20 to 40 pixels high.

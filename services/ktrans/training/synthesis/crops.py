@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from ktrans.rectify import stretched
+from ktrans.imaging.rectify import stretched
 from ktrans.style.grain import grain
 from ktrans.training.synthesis import capture, lettering
 from ktrans.training.synthesis.backgrounds import pick_background

@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from ktrans.strokes import LUMA
+from ktrans.imaging.pixels import LUMA
 from ktrans.training.synthesis.lettering import spread
 
 _GREYS = [(level,) * 3 for level in (0.0, 0.2, 0.4, 0.6, 0.82, 1.0)]

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from ktrans.rectify import stretched
+from ktrans.imaging.rectify import stretched
 from ktrans.style.generator import HEIGHT, INK_HEIGHT
 from ktrans.style.grain import grain
 from ktrans.training.synthesis import capture, lettering

@@ -1,0 +1,29 @@
+"""Small operations on masks and RGB images."""
+
+import cv2
+import numpy as np
+
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+
+
+def grow(mask: np.ndarray, radius: float) -> np.ndarray:
+    size = 2 * round(radius) + 1
+    shape = cv2.MORPH_ELLIPSE if 3 < size < 12 else cv2.MORPH_RECT
+    return cv2.dilate(mask.view(np.uint8), cv2.getStructuringElement(shape, (size, size))).view(bool)
+
+
+def percentile(values: np.ndarray, share: float) -> float:
+    """The nearest rank. `np.percentile` takes ten times as long on the small arrays of one word."""
+    rank = round((values.size - 1) * share / 100)
+    return float(np.partition(values, rank, axis=None)[rank])
+
+
+def strongest(image: np.ndarray) -> np.ndarray:
+    """The largest channel of each pixel."""
+    first, second, third = cv2.split(image)
+    return cv2.max(cv2.max(first, second), third)
+
+
+def edges_of(image: np.ndarray, shape: tuple[int, int] = (3, 3)) -> np.ndarray:
+    """The largest difference, in any channel, among the pixels round each."""
+    return strongest(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones(shape, np.uint8)))

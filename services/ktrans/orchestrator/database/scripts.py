@@ -1,0 +1,37 @@
+"""A job's script, and its revisions."""
+
+import zstandard
+
+from ktrans.contracts import wire
+from ktrans.contracts.script import Script
+from ktrans.errors import ConflictError, InputError, StateError
+from ktrans.orchestrator.database.tables import JobRow
+from ktrans.script.checks import checked
+
+FIXED = ("format_version", "source_digest", "target_language")
+
+
+def script_of(row: JobRow) -> Script:
+    if row.script is None:
+        raise StateError("the job has no script yet")
+    return wire.loads(Script, zstandard.decompress(row.script))
+
+
+def keep_script(row: JobRow, script: Script) -> None:
+    """The revision stays: for what drawing has found out about the same text."""
+    shown = [track for track in script.tracks if track.appearances]
+    row.script = zstandard.compress(wire.dumps(script))
+    row.tracks, row.flagged_tracks = len(shown), sum(bool(track.all_doubts) for track in shown)
+
+
+def revise_script(row: JobRow, script: Script, revision: int) -> int:
+    """The row must be locked. Gives the new revision."""
+    before = script_of(row)
+    if revision != row.revision:
+        raise ConflictError(f"the script is at revision {row.revision}, not {revision}; get it again")
+    for name in FIXED:
+        if getattr(script, name) != getattr(before, name):
+            raise InputError(f"the script's {name} cannot be changed")
+    keep_script(row, checked(script))
+    row.revision += 1
+    return row.revision

@@ -1,0 +1,1 @@
+"""The review of a script: edits, approvals, history and previews."""

@@ -1,0 +1,1 @@
+"""One job, from video to video. It knows no server."""

@@ -1,0 +1,1 @@
+"""Turns keyframes into tracks, and times them to the frame."""

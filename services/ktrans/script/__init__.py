@@ -1,0 +1,1 @@
+"""The script: its file, its checks, its edits and its rows for translators."""

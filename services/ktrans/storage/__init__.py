@@ -1,0 +1,1 @@
+"""Blobs, and files on disk."""
