@@ -16,7 +16,7 @@ from ktrans.training.synthesis.pairs import make_pair
 @pytest.fixture(scope="module")
 def trained(ktrans, corpus, tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs")
-    for network in ("generator", "srnet", "eraser"):
+    for network in ("generator", "srnet"):
         ktrans("train", network, "--steps", 2, "--run", folder / network, "--corpus", corpus.folder)
     return folder
 
@@ -65,11 +65,9 @@ def test_runs_are_compared_on_real_crops(ktrans, corpus, trained, tmp_path):
     assert baseline["read-back"] == 0  # Two steps teach it no glyph.
 
 
-def test_the_reader_and_the_eraser_are_measured(ktrans, corpus, trained, tmp_path):
+def test_the_reader_is_measured(ktrans, corpus, tmp_path):
     reader = figures(ktrans, corpus, tmp_path / "reader", "face_reader", "--samples", 40)[0]
     assert (reader["subset"], reader["samples"]) == ("all", 40) and reader["italic"] > 0.85
-    photo, board = figures(ktrans, corpus, tmp_path / "eraser", "eraser", "--run", trained / "eraser", "--samples", 2)
-    assert board["Telea"] > photo["Telea"] > 15
 
 
 def test_what_cannot_work_is_refused_with_its_cause(ktrans, corpus, trained, tmp_path):
@@ -78,6 +76,6 @@ def test_what_cannot_work_is_refused_with_its_cause(ktrans, corpus, trained, tmp
     with pytest.raises(UsageError, match="not served"):
         ktrans("export", trained / "srnet", "--repository", tmp_path)
     with pytest.raises(UsageError, match="only to the generator"):
-        ktrans("train", "eraser", "--ablation", "no-text")
+        ktrans("train", "srnet", "--ablation", "no-text")
     with pytest.raises(InputError, match="not a folder"):
         ktrans("evaluate", "--real", tmp_path / "absent", "--corpus", corpus.folder)

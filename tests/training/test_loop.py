@@ -9,8 +9,8 @@ CPU = torch.device("cpu")
 PAPER_LOSSES = {"adversarial", "content", "font", "colour", "text"}
 
 
-def one_batch(lesson):
-    return torch.utils.data.default_collate([lesson.sample(draw) for draw in range(2)])
+def one_batch(task):
+    return torch.utils.data.default_collate([task.sample(draw) for draw in range(2)])
 
 
 def test_a_run_that_is_stopped_and_resumed_ends_as_an_unbroken_one(corpus, tmp_path):
@@ -40,8 +40,8 @@ def test_a_run_that_is_stopped_and_resumed_ends_as_an_unbroken_one(corpus, tmp_p
     ],
 )
 def test_an_ablation_drops_its_own_loss_and_no_other(corpus, ablation, dropped):
-    lesson = runs.build_task(Recipe(network=Network.GENERATOR, steps=1, neutral=True, ablation=ablation), corpus)
-    assert PAPER_LOSSES - set(lesson.learn(one_batch(lesson))) == dropped
+    task = runs.build_task(Recipe(network=Network.GENERATOR, steps=1, neutral=True, ablation=ablation), corpus)
+    assert PAPER_LOSSES - set(task.learn(one_batch(task))) == dropped
 
 
 @pytest.mark.parametrize(
@@ -49,12 +49,11 @@ def test_an_ablation_drops_its_own_loss_and_no_other(corpus, ablation, dropped):
     [
         (Network.GENERATOR, "source parts"),
         (Network.FACE_READER, "kind"),
-        (Network.ERASER, "background"),
         (Network.SRNET, "paired"),
     ],
 )
 def test_each_network_learns_a_batch(corpus, network, loss):
-    lesson = runs.build_task(Recipe(network=network, steps=12), corpus)
-    batch = one_batch(lesson)
-    losses = [lesson.learn(batch)[loss].item() for _ in range(12)]
+    task = runs.build_task(Recipe(network=network, steps=12), corpus)
+    batch = one_batch(task)
+    losses = [task.learn(batch)[loss].item() for _ in range(12)]
     assert losses[-1] < 0.95 * losses[0]

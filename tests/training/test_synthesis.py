@@ -8,8 +8,8 @@ import pytest
 from ktrans.errors import ModelError
 from ktrans.training.synthesis.corpus import LANGUAGES, Corpus
 from ktrans.training.synthesis.crops import make_crop
-from ktrans.training.synthesis.finish import PALETTE
 from ktrans.training.synthesis.pairs import DIRECTIONS, make_pair
+from ktrans.training.synthesis.text_effects import PALETTE
 
 
 def test_a_number_always_gives_the_same_sample(corpus):
@@ -42,9 +42,9 @@ def test_the_test_set_keeps_its_words_faces_and_photographs_to_itself(corpus):
 
 def test_plain_ink_has_its_labelled_colour_and_leaves_the_background_alone(corpus):
     pairs = (make_pair(corpus, "test", number) for number in range(0, 20, 2))
-    pair = next(pair for pair in pairs if not pair.finish.blur)
+    pair = next(pair for pair in pairs if not pair.effects.blur)
     assert len(np.unique(PALETTE, axis=0)) == 50
-    assert np.abs(pair.target[pair.coverage > 0.99] - PALETTE[pair.finish.colour_number]).max() < 0.1
+    assert np.abs(pair.target[pair.coverage > 0.99] - PALETTE[pair.effects.colour_number]).max() < 0.1
     assert np.array_equal(pair.target[pair.coverage == 0], pair.background[pair.coverage == 0])
 
 

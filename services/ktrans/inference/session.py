@@ -1,18 +1,10 @@
-"""The one interface behind which every image network runs."""
+"""Opens a network in this process or on Triton, as the settings say."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Protocol
-
-import numpy as np
 
 from ktrans.inference.networks import TRAINED
+from ktrans.inference.protocol import Session
 from ktrans.settings import Settings
-
-
-class Session(Protocol):
-    def run(self, inputs: Mapping[str, np.ndarray]) -> list[np.ndarray]:
-        """The network's outputs, in their declared order. The first axis of every array is the batch."""
 
 
 def open_session(name: str, weights: Path, settings: Settings) -> Session:

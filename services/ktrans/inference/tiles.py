@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ktrans.inference.networks import Signature
-from ktrans.inference.session import Session
+from ktrans.inference.protocol import Session
 
 OVERLAP_PIXELS = 128  # Wider than a glyph, so that a fade from one tile to the next cannot be seen.
 GAP_PIXELS = 12  # Between the repeats of a short picture: more than an effect reaches.

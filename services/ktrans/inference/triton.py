@@ -10,7 +10,7 @@ from tritonclient.grpc.model_config_pb2 import ModelConfig
 from tritonclient.utils import InferenceServerException
 
 from ktrans.errors import KtransError, ModelError, ServiceError
-from ktrans.inference.session import Session
+from ktrans.inference.protocol import Session
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,6 @@ from enum import StrEnum
 class Network(StrEnum):
     GENERATOR = "generator"
     FACE_READER = "face_reader"
-    ERASER = "eraser"
     SRNET = "srnet"
 
 

@@ -80,14 +80,12 @@ def evaluate(
         raise UsageError("--real applies only to networks that draw text")
     if real and not real.is_dir():
         raise InputError(f"{real} is not a folder of crops")
-    if not runs and network in (Network.SRNET, Network.ERASER):
+    if not runs and network is Network.SRNET:
         raise UsageError(f"no weights of {network} are shipped; name a run with --run")
     _make_folder(output)
     name = "real" if real else network.value
     if network is Network.FACE_READER:
         rows = suites.reader_figures(material, runs, samples, settings)
-    elif network is Network.ERASER:
-        rows = suites.eraser_figures(material, runs, samples)
     else:
         crops = sorted(file for file in real.iterdir() if file.suffix.lower() in PICTURE_SUFFIXES) if real else None
         rows = suites.drawing_figures(material, runs, samples, crops, output / f"{name}.png", settings)

@@ -1,4 +1,4 @@
-"""Trains a lesson, from its start or from where its run stopped."""
+"""Trains a network, from its start or from where its run stopped."""
 
 import math
 from collections.abc import Callable
@@ -20,8 +20,8 @@ WARM_UP_SHARE = 0.03
 
 
 class _Draws(Dataset):
-    def __init__(self, lesson: Task) -> None:
-        self._sample = lesson.sample
+    def __init__(self, task: Task) -> None:
+        self._sample = task.sample
 
     def __getitem__(self, draw: int) -> dict[str, np.ndarray]:
         return self._sample(draw)
@@ -43,36 +43,34 @@ def train(
     save_period: int = SAVE_PERIOD_STEPS,
     report: Callable[[int, dict[str, float]], None] = lambda step, losses: None,
 ) -> None:
-    """`workers` processes draw the samples; with none, this one does. `report` hears of every step."""
-    lesson = runs.build_task(recipe, corpus).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    peaks = [optimiser.defaults["lr"] for optimiser in lesson.optimisers]
-    history = _resume(run, recipe, lesson)
-    draws = range(len(history) * lesson.batch_size, recipe.steps * lesson.batch_size)
+    """`workers` processes draw the samples; with none, this one does. `report` is called after every step."""
+    task = runs.build_task(recipe, corpus).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    peaks = [optimiser.defaults["lr"] for optimiser in task.optimisers]
+    history = _resume(run, recipe, task)
+    draws = range(len(history) * task.batch_size, recipe.steps * task.batch_size)
     # A loader with no generator of its own takes a number from torch's, and a resumed run would then drift.
-    loader = DataLoader(
-        _Draws(lesson), lesson.batch_size, sampler=draws, num_workers=workers, generator=torch.Generator()
-    )
+    loader = DataLoader(_Draws(task), task.batch_size, sampler=draws, num_workers=workers, generator=torch.Generator())
     for step, samples in enumerate(loader, len(history) + 1):
-        for optimiser, peak in zip(lesson.optimisers, peaks, strict=True):
-            optimiser.param_groups[0]["lr"] = peak * (_anneal(step / (recipe.steps + 1)) if lesson.anneals else 1)
+        for optimiser, peak in zip(task.optimisers, peaks, strict=True):
+            optimiser.param_groups[0]["lr"] = peak * (_anneal(step / (recipe.steps + 1)) if task.anneals else 1)
         batch = _place(samples, device)
-        history.append({name: loss.item() for name, loss in lesson.learn(batch).items()})
+        history.append({name: loss.item() for name, loss in task.learn(batch).items()})
         if not all(map(math.isfinite, history[-1].values())):
             raise ModelError(f"training diverged at step {step}; {run} keeps its last good checkpoint")
         if step % save_period == 0 or step == recipe.steps:
-            _save(run, recipe, lesson, history, batch)
+            _save(run, recipe, task, history, batch)
         report(step, history[-1])
 
 
-def _resume(run: Path, recipe: Recipe, lesson: Task) -> list[dict[str, float]]:
+def _resume(run: Path, recipe: Recipe, task: Task) -> list[dict[str, float]]:
     if not (run / runs.CHECKPOINT).exists():
         run.mkdir(parents=True, exist_ok=True)
         return []
     checkpoint = runs.read_checkpoint(run)
     if Recipe.model_validate_json(checkpoint["recipe"]).model_copy(update={"steps": recipe.steps}) != recipe:
         raise UsageError(f"{run} holds a run with other options ({checkpoint['recipe']}); name another with --run")
-    lesson.load_state_dict(checkpoint["lesson"])
-    for optimiser, state in zip(lesson.optimisers, checkpoint["optimisers"], strict=True):
+    task.load_state_dict(checkpoint["lesson"])
+    for optimiser, state in zip(task.optimisers, checkpoint["optimisers"], strict=True):
         optimiser.load_state_dict(state)
     torch.set_rng_state(checkpoint["random"])
     return checkpoint["history"]
@@ -89,11 +87,11 @@ def _place(samples: Batch, device: torch.device) -> Batch:
     }
 
 
-def _save(run: Path, recipe: Recipe, lesson: Task, history: list[dict[str, float]], batch: Batch) -> None:
-    runs.write_checkpoint(run, recipe, lesson, history)
-    lesson.eval()
+def _save(run: Path, recipe: Recipe, task: Task, history: list[dict[str, float]], batch: Batch) -> None:
+    runs.write_checkpoint(run, recipe, task, history)
+    task.eval()
     with torch.no_grad():
-        columns = [column.float().permute(0, 2, 3, 1).cpu().numpy() for column in lesson.show(batch)]
-    lesson.train()
+        columns = [column.float().permute(0, 2, 3, 1).cpu().numpy() for column in task.show(batch)]
+    task.train()
     write_sheet(run / "sheet.png", columns)
     write_curves(run / "losses.png", history)

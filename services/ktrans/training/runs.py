@@ -1,4 +1,4 @@
-"""A run's folder: its checkpoint, and the lesson that the checkpoint belongs to."""
+"""A run's folder: its checkpoint, and the training task that the checkpoint belongs to."""
 
 import pickle
 from pathlib import Path
@@ -11,7 +11,6 @@ from ktrans.errors import ModelError
 from ktrans.training.recipe import Network, Recipe
 from ktrans.training.synthesis.corpus import Corpus
 from ktrans.training.tasks.baseline import Baseline
-from ktrans.training.tasks.erasing import Erasing
 from ktrans.training.tasks.painting import Repainting
 from ktrans.training.tasks.reading import Reading
 from ktrans.training.tasks.task import Task
@@ -20,7 +19,6 @@ CHECKPOINT = "checkpoint.pt"
 TASKS: dict[Network, type[Task]] = {
     Network.GENERATOR: Repainting,
     Network.FACE_READER: Reading,
-    Network.ERASER: Erasing,
     Network.SRNET: Baseline,
 }
 
@@ -28,6 +26,7 @@ TASKS: dict[Network, type[Task]] = {
 class Checkpoint(TypedDict):
     recipe: str
     lesson: dict[str, torch.Tensor]
+    """The task's state. Stored runs have it under this key."""
     optimisers: list[dict]
     random: torch.Tensor
     history: list[dict[str, float]]
@@ -46,11 +45,11 @@ def read_checkpoint(run: Path) -> Checkpoint:
         raise ModelError(f"{run} holds no checkpoint that can be read; `ktrans train` writes one") from error
 
 
-def write_checkpoint(run: Path, recipe: Recipe, lesson: Task, history: list[dict[str, float]]) -> None:
+def write_checkpoint(run: Path, recipe: Recipe, task: Task, history: list[dict[str, float]]) -> None:
     checkpoint = Checkpoint(
         recipe=recipe.model_dump_json(),
-        lesson=lesson.state_dict(),
-        optimisers=[optimiser.state_dict() for optimiser in lesson.optimisers],
+        lesson=task.state_dict(),
+        optimisers=[optimiser.state_dict() for optimiser in task.optimisers],
         random=torch.get_rng_state(),
         history=history,
     )

@@ -11,17 +11,17 @@ import numpy as np
 from ktrans.errors import InputError
 from ktrans.style.face_reader import EFFECTS
 from ktrans.style.generator import style_window
-from ktrans.training.evaluation.draft import Draft, Drafter
 from ktrans.training.evaluation.measures import Picture, Score, Scorer, frechet_distance, inception_score
 from ktrans.training.evaluation.methods import AUTO, GENERATOR, TYPESET, Method
 from ktrans.training.evaluation.proofreader import Proofreader
+from ktrans.training.evaluation.stage_outputs import StageOutputs, StageRunner
 from ktrans.training.pictures import SHEET_ROWS, write_sheet
 from ktrans.training.synthesis.capture import to_bytes
 from ktrans.training.synthesis.corpus import Corpus, Language
-from ktrans.training.synthesis.lettering import Pen
+from ktrans.training.synthesis.lettering import FontChoice
 from ktrans.training.synthesis.pairs import DIRECTIONS, make_pair, pick_text
 
-Row = dict[str, str | int | float]
+Figures = dict[str, str | int | float]
 TARGET = "target"
 WORST_ROWS = 5  # A sheet ends with the samples on which the last method is farthest from the target.
 
@@ -38,11 +38,11 @@ class _Sample:
 class Bench:
     corpus: Corpus
     methods: Mapping[str, Method]
-    drafter: Drafter
+    runner: StageRunner
     proofreader: Proofreader
     scorer: Scorer
 
-    def on_test_set(self, numbers: Iterable[int], sheet: Path) -> list[Row]:
+    def on_test_set(self, numbers: Iterable[int], sheet: Path) -> list[Figures]:
         samples = [self._measure(number) for number in numbers]
         shown = GENERATOR if GENERATOR in self.methods else list(self.methods)[-1]
         worst = sorted(samples, key=lambda sample: sample.scores[shown].lpips)[-WORST_ROWS:]
@@ -58,17 +58,17 @@ class Bench:
             for method in group[0].scores
         ]
 
-    def on_real_crops(self, files: Iterable[Path], sheet: Path) -> list[Row]:
+    def on_real_crops(self, files: Iterable[Path], sheet: Path) -> list[Figures]:
         """As the paper's Table 4: FID against the style crops (S-r) and against the content images (C-r)."""
         cases = [self._real_case(file) for file in files]
         if len(cases) < 2:
             raise InputError("FID needs a folder of two or more crops, in PNG or JPEG")
-        crops = [draft.style_crop for draft, _ in cases]
-        contents = [to_bytes(np.dstack([1 - draft.neutral] * 3)) for draft, _ in cases]
-        drawn = {name: [method(draft).image for draft, _ in cases] for name, method in self.methods.items()}
+        crops = [outputs.style_crop for outputs, _ in cases]
+        contents = [to_bytes(np.dstack([1 - outputs.neutral] * 3)) for outputs, _ in cases]
+        drawn = {name: [method(outputs).image for outputs, _ in cases] for name, method in self.methods.items()}
         _write(sheet, list(zip(crops, *drawn.values(), strict=True)))
         style_features, content_features = self._describe(crops)[0], self._describe(contents)[0]
-        rows: list[Row] = []
+        rows: list[Figures] = []
         for name, images in drawn.items():
             features, classes = self._describe(images)
             read = [self.proofreader.confirms(image, text) for image, (_, text) in zip(images, cases, strict=True)]
@@ -82,40 +82,40 @@ class Bench:
     def _measure(self, number: int) -> _Sample:
         pair = make_pair(self.corpus, "test", number)
         source, target = pair.direction
-        draft = self.drafter.draft(pair.style_crop, pair.text, target)
+        outputs = self.runner.run(pair.style_crop, pair.text, target)
         pictures = {TARGET: Picture(to_bytes(pair.target), pair.coverage)}
-        pictures |= {name: method(draft) for name, method in self.methods.items()}
+        pictures |= {name: method(outputs) for name, method in self.methods.items()}
         scores = dict(zip(pictures, self.scorer.score(list(pictures.values())), strict=True))
         read_back = {name: self.proofreader.confirms(picture.image, pair.text) for name, picture in pictures.items()}
         subsets = ["all", "within a language" if source == target else "across languages", f"{source} to {target}"]
         subsets += ["with effects" if pair.has_effects else "plain"]
-        subsets += [effect for effect, present in pair.finish.effects.items() if present]
+        subsets += [effect for effect, present in pair.effects.present.items() if present]
         if GENERATOR in scores:
-            subsets += ["auto asks the generator"] * draft.textured
-            chosen = GENERATOR if draft.textured and read_back[GENERATOR] else TYPESET
+            subsets += ["auto asks the generator"] * outputs.textured
+            chosen = GENERATOR if outputs.textured and read_back[GENERATOR] else TYPESET
             scores[AUTO], read_back[AUTO] = scores[chosen], read_back[chosen]
         target_image, *images = (picture.image for picture in pictures.values())
         return _Sample(subsets, scores, read_back, [pair.style_crop, *images, target_image])
 
-    def _real_case(self, file: Path) -> tuple[Draft, str]:
+    def _real_case(self, file: Path) -> tuple[StageOutputs, str]:
         """A crop, with test words in the language that it is not in."""
         crop = cv2.imread(str(file), cv2.IMREAD_COLOR_RGB)
         if crop is None:
             raise InputError(f"{file} is not a picture that can be read")
         language: Language = "zh" if self.proofreader.read(crop).isascii() else "en"
-        pen = Pen(self.corpus.neutral.model_copy(update={"language": language}))
-        text = pick_text(self.corpus, "test", pen, Random(file.name))
-        return self.drafter.draft(style_window(crop), text, language), text
+        font = FontChoice(self.corpus.neutral.model_copy(update={"language": language}))
+        text = pick_text(self.corpus, "test", font, Random(file.name))
+        return self.runner.run(style_window(crop), text, language), text
 
     def _describe(self, images: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [np.stack(column) for column in zip(*map(self.scorer.describe, images), strict=True)]
 
 
-def _summarise(subset: str, method: str, samples: list[_Sample]) -> Row:
+def _summarise(subset: str, method: str, samples: list[_Sample]) -> Figures:
     def column(value: Callable[[Score], np.ndarray | float], name: str = method) -> np.ndarray:
         return np.array([value(sample.scores[name]) for sample in samples])
 
-    row: Row = {"subset": subset, "method": method, "samples": len(samples)}
+    row: Figures = {"subset": subset, "method": method, "samples": len(samples)}
     if method != TARGET:
         row |= {
             "FID": frechet_distance(column(lambda score: score.features), column(lambda score: score.features, TARGET)),

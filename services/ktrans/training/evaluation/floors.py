@@ -8,28 +8,28 @@ import typer
 
 from ktrans.settings import Settings
 from ktrans.style.generator import INK_HEIGHT, Generator
-from ktrans.training.evaluation.draft import Drafter
 from ktrans.training.evaluation.lpips import Lpips
+from ktrans.training.evaluation.stage_outputs import StageRunner
 from ktrans.training.synthesis.corpus import Corpus
-from ktrans.training.synthesis.finish import apply
 from ktrans.training.synthesis.pairs import make_pair
+from ktrans.training.synthesis.text_effects import apply
 
 
 def floors(corpus: Path = Path("runs/corpus"), samples: int = 200) -> None:
     """Prints the mean LPIPS of each drawing, on the first test samples that have effects."""
     material, settings, lpips = Corpus(corpus), Settings(), Lpips(torch.device("cpu"))
-    drafter, generator, distances = Drafter(material, settings), Generator(settings), []
+    runner, generator, distances = StageRunner(material, settings), Generator(settings), []
     for number in range(1, 2 * samples, 2):
         pair = make_pair(material, "test", number)
-        draft = drafter.draft(pair.style_crop, pair.text, pair.direction[1])
+        outputs = runner.run(pair.style_crop, pair.text, pair.direction[1])
         pictures = {"target": pair.target}
-        for face, coverage in (("matched face", draft.matched), ("true face", pair.coverage)):
-            flat = draft.flat(coverage)
+        for face, coverage in (("matched face", outputs.matched), ("true face", pair.coverage)):
+            flat = outputs.flat(coverage)
             pictures |= {
-                f"{face}, flat type": draft.lay(flat, coverage).image / 255,
-                f"{face}, generator": draft.lay(generator.paint(pair.style_crop, flat), coverage).image / 255,
-                f"{face}, true finish": apply(pair.finish, coverage, INK_HEIGHT, pair.grain).over(
-                    draft.background / 255
+                f"{face}, flat type": outputs.lay(flat, coverage).image / 255,
+                f"{face}, generator": outputs.lay(generator.paint(pair.style_crop, flat), coverage).image / 255,
+                f"{face}, true effects": apply(pair.effects, coverage, INK_HEIGHT, pair.grain).over(
+                    outputs.background / 255
                 ),
             }
         with torch.inference_mode():

@@ -8,13 +8,12 @@ from rich.progress import track
 from ktrans.errors import UsageError
 from ktrans.settings import Settings
 from ktrans.style.face_reader import FaceReader
-from ktrans.training.evaluation.draft import Drafter
-from ktrans.training.evaluation.drawing import Bench, Row
-from ktrans.training.evaluation.erasing import measure_eraser
+from ktrans.training.evaluation.drawing import Bench, Figures
 from ktrans.training.evaluation.measures import Scorer
 from ktrans.training.evaluation.methods import shipped_methods, trained_method
 from ktrans.training.evaluation.proofreader import Proofreader
 from ktrans.training.evaluation.reading import measure_reader
+from ktrans.training.evaluation.stage_outputs import StageRunner
 from ktrans.training.export import TorchSession
 from ktrans.training.loop import pick_device
 from ktrans.training.recipe import Network
@@ -24,25 +23,20 @@ from ktrans.training.synthesis.corpus import Corpus
 
 def drawing_figures(
     corpus: Corpus, runs: list[Path], samples: int, crops: list[Path] | None, sheet: Path, settings: Settings
-) -> list[Row]:
+) -> list[Figures]:
     methods = {f"run {run}": trained_method(run, settings) for run in runs} or shipped_methods(settings)
-    bench = Bench(corpus, methods, Drafter(corpus, settings), Proofreader(), Scorer(pick_device(settings.device)))
+    bench = Bench(corpus, methods, StageRunner(corpus, settings), Proofreader(), Scorer(pick_device(settings.device)))
     console = Console(stderr=True)
     if crops is not None:
         return bench.on_real_crops(track(crops[:samples], "Reading crops", console=console), sheet)
     return bench.on_test_set(track(range(samples), "Measuring", console=console), sheet)
 
 
-def reader_figures(corpus: Corpus, runs: list[Path], samples: int, settings: Settings) -> list[Row]:
+def reader_figures(corpus: Corpus, runs: list[Path], samples: int, settings: Settings) -> list[Figures]:
     if not runs:
         return measure_reader(corpus, FaceReader(settings), range(samples))
     readers = {run: FaceReader(settings, _session(run, Network.FACE_READER)) for run in runs}
     return [{"run": str(run), **row} for run in runs for row in measure_reader(corpus, readers[run], range(samples))]
-
-
-def eraser_figures(corpus: Corpus, runs: list[Path], samples: int) -> list[Row]:
-    erasers = {run: _session(run, Network.ERASER) for run in runs}
-    return [{"run": str(run), **row} for run in runs for row in measure_eraser(corpus, erasers[run], range(samples))]
 
 
 def _session(run: Path, expected: Network) -> TorchSession:

@@ -15,7 +15,7 @@ SPREADS = ((0, 0, 1.3), (0, 0, 2.3), (0, 0, 3.5), (2.4, 2.4, 2.6))
 SPREAD_GAIN = 0.6  # Two covered pixels under the disc make a solid one.
 
 
-class Echoes(nn.Module):
+class EffectPriors(nn.Module):
     COUNT = 3 + len(BLURS) + len(SPREADS)
     kernels: Tensor
 

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ktrans.style.generator import CONTENT_PLANES, LAYERS
-from ktrans.training.networks.effect_priors import Echoes
-from ktrans.training.networks.style_encoder import STYLE_SIZE, Look, StyleEncoder
+from ktrans.training.networks.effect_priors import EffectPriors
+from ktrans.training.networks.style_encoder import STYLE_SIZE, StyleEncoder, StyleEncoding
 
 LEAK = 0.2
 
@@ -17,7 +17,7 @@ LEAK = 0.2
 class Painting:
     layers: Tensor
     colours: Tensor
-    look: Look
+    encoding: StyleEncoding
 
 
 class Encoder(nn.Module):
@@ -72,8 +72,8 @@ class Generator(nn.Module):
         outputs = (*reversed(widths[:-1]), widths[0])
         self.decoder = nn.ModuleList(Up(a, b) for a, b in zip(inputs, outputs, strict=True))
         self.rc = nn.Conv2d(widths[0], LAYERS, 3, padding=1)
-        self.echoes = Echoes()
-        self.blend = nn.Linear(STYLE_SIZE, LAYERS * Echoes.COUNT)
+        self.echoes = EffectPriors()  # Stored checkpoints have the kernels under this name.
+        self.blend = nn.Linear(STYLE_SIZE, LAYERS * EffectPriors.COUNT)
         # An untrained generator gives back the typeset glyphs, so training can only add to legible text.
         for parameter in (*self.rc.parameters(), *self.blend.parameters()):
             nn.init.zeros_(parameter)
@@ -84,15 +84,15 @@ class Generator(nn.Module):
         return painting.layers, painting.colours
 
     def paint(self, style: Tensor, content: Tensor) -> Painting:
-        look = self.style_encoder(style)
+        encoding = self.style_encoder(style)
         skips = self.content_encoder(content)
-        features = look.features[..., None, None].expand(-1, -1, *skips[-1].shape[2:])
+        features = encoding.features[..., None, None].expand(-1, -1, *skips[-1].shape[2:])
         for up, skip in zip(self.decoder, reversed(skips), strict=True):
-            features = up(torch.cat([features, skip], 1), look.vector)
-        shares = self.blend(look.vector).unflatten(1, (LAYERS, -1))
+            features = up(torch.cat([features, skip], 1), encoding.vector)
+        shares = self.blend(encoding.vector).unflatten(1, (LAYERS, -1))
         blended = torch.einsum("nle,nehw->nlhw", shares, self.echoes(content))
         glyphs = functional.pad(content[:, :1], (0, 0, 0, 0, 0, LAYERS - 1))
-        return Painting(self._clamp(glyphs + blended + self.rc(features) / 10), look.colours, look)
+        return Painting(self._clamp(glyphs + blended + self.rc(features) / 10), encoding.colours, encoding)
 
     def _clamp(self, layers: Tensor) -> Tensor:
         """A gradient passes the clamp only if it leads back into range.

@@ -10,7 +10,7 @@ from ktrans.training.networks.reader import conv_block
 
 
 @dataclass(frozen=True)
-class Stages:
+class SRNetOutputs:
     skeleton: Tensor
     text: Tensor
     background: Tensor
@@ -40,9 +40,9 @@ class SRNet(nn.Module):
     def forward(self, crop: Tensor, coverage: Tensor) -> Tensor:
         return self.stages(crop, coverage).output
 
-    def stages(self, crop: Tensor, coverage: Tensor) -> Stages:
+    def stages(self, crop: Tensor, coverage: Tensor) -> SRNetOutputs:
         both = torch.cat([self.content(coverage), self.style(crop)], 1)
         skeleton, ground = self.skeleton(both), self.ground(self.scene(crop))
         text = self.to_text(torch.cat([self.text(both), skeleton], 1)).sigmoid()
         output = self.fusion(torch.cat([text, skeleton, ground], 1))
-        return Stages(skeleton, text, self.to_background(ground).sigmoid(), output)
+        return SRNetOutputs(skeleton, text, self.to_background(ground).sigmoid(), output)

@@ -17,7 +17,7 @@ DEPTH_VARIANCE_FLOOR = 0.005  # Text has about 0.07; a crop with a single row of
 
 
 @dataclass(frozen=True)
-class Look:
+class StyleEncoding:
     vector: Tensor
     """The paper's w."""
     features: Tensor
@@ -47,7 +47,7 @@ class StyleEncoder(nn.Module):
         for parameter in self.corrections.parameters():
             nn.init.zeros_(parameter)
 
-    def forward(self, style: Tensor) -> Look:
+    def forward(self, style: Tensor) -> StyleEncoding:
         crop = style[:, :3]
         ground = (crop[:, :, :RIM_ROWS] + crop[:, :, -RIM_ROWS:]).mean((2, 3), keepdim=True) / 2
         levels = [self.blocks[0](torch.cat([style - 0.5, 2 * (crop - ground)], 1))]
@@ -60,7 +60,7 @@ class StyleEncoder(nn.Module):
         contrasts = pooled - ground.flatten(1)[:, None]
         areas = (shares.mean((2, 3)) + 1e-4).sqrt() * 4
         vector = self.mlp(torch.cat([*means, areas, contrasts.flatten(1), slope.abs() * 4], 1))
-        return Look(vector, means[-1], parts, self._colours(vector, pooled, contrasts, slope))
+        return StyleEncoding(vector, means[-1], parts, self._colours(vector, pooled, contrasts, slope))
 
     def _parts(self, levels: list[Tensor], context: Tensor) -> Tensor:
         quarter = self.laterals[1](levels[2]) + self.context(context)[..., None, None]

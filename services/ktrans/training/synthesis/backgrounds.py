@@ -6,17 +6,15 @@ import cv2
 import numpy as np
 
 from ktrans.training.synthesis.corpus import Corpus, Split
-from ktrans.training.synthesis.finish import PALETTE, WHITE
+from ktrans.training.synthesis.text_effects import PALETTE, WHITE
 
 BACKGROUND_SHARES = {"flat": 0.55, "gradient": 0.15, "board": 0.1, "photo": 0.2}
 BOARD_COLOURS = np.array([(0.13, 0.24, 0.18), (0.12, 0.13, 0.14), (0.9, 0.9, 0.88), (0.78, 0.8, 0.8)], np.float32)
 
 
-def pick_background(
-    corpus: Corpus, split: Split, height: int, width: int, random: Random, kind: str | None = None
-) -> np.ndarray:
+def pick_background(corpus: Corpus, split: Split, height: int, width: int, random: Random) -> np.ndarray:
     """RGB from 0 to 1."""
-    kind = kind or random.choices(list(BACKGROUND_SHARES), list(BACKGROUND_SHARES.values()))[0]
+    kind = random.choices(list(BACKGROUND_SHARES), list(BACKGROUND_SHARES.values()))[0]
     if kind == "photo":
         return _photo(corpus.photo(random.choice(corpus.parts[split].photos)), height, width, random)
     if kind == "board":

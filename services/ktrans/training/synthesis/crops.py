@@ -11,8 +11,8 @@ from ktrans.style.grain import grain
 from ktrans.training.synthesis import capture, lettering
 from ktrans.training.synthesis.backgrounds import pick_background
 from ktrans.training.synthesis.corpus import LANGUAGES, Corpus, Split
-from ktrans.training.synthesis.finish import Finish, apply, pick_finish
-from ktrans.training.synthesis.lettering import Pen
+from ktrans.training.synthesis.lettering import FontChoice
+from ktrans.training.synthesis.text_effects import TextEffects, apply, pick_effects
 
 EM_PIXELS = (10, 100)
 LARGEST_DRAWN_EM = 56  # Past this the reader's own shrinking hides any difference, and drawing only costs more.
@@ -28,42 +28,42 @@ class Crop:
     """RGB uint8."""
     em: int
     kind: str
-    pen: Pen
-    finish: Finish
+    font: FontChoice
+    effects: TextEffects
 
 
 def make_crop(corpus: Corpus, split: Split, number: int) -> Crop:
     """Even numbers are English and odd ones Chinese. About a third of those that are large enough have effects."""
     random = Random(f"crop {split} {number}")
     part, language = corpus.parts[split], LANGUAGES[number % 2]
-    pen = lettering.pick_pens(part, random)[language]
-    kind = pen.face.kind
+    font = lettering.pick_fonts(part, random)[language]
+    kind = font.face.kind
     if split == "train" and kind == "hand" and random.random() < BENT_SHARE:
-        pen = lettering.pick_pens(part, random, "sans")[language]
+        font = lettering.pick_fonts(part, random, "sans")[language]
     em = round(math.exp(random.triangular(*np.log(EM_PIXELS))))
-    words = [lettering.pick_word(part, pen.face, random, marks=True) for _ in range(random.choice((1, 2, 2, 3, 3)))]
+    words = [lettering.pick_word(part, font.face, random, marks=True) for _ in range(random.choice((1, 2, 2, 3, 3)))]
     text = lettering.join(words, language, random.random())
-    ink = _draw(corpus, pen, text, min(em, LARGEST_DRAWN_EM), random, bent=kind != pen.face.kind)
+    ink = _draw(corpus, font, text, min(em, LARGEST_DRAWN_EM), random, bent=kind != font.face.kind)
     coverage = _frame(ink, random)
 
     height, width = coverage.shape
     background = pick_background(corpus, split, height, width, random)
-    effects = em >= SMALLEST_EFFECT_EM and random.random() < 0.35
-    finish = pick_finish(background.mean((0, 1)), random, effects=effects)
-    texture = grain(height, width, random.getrandbits(32)) if finish.effects["texture"] else np.zeros((2, 1, 1))
-    image = apply(finish, coverage, len(ink), texture).over(background)
-    if not effects and random.random() < 0.2:
+    decorated = em >= SMALLEST_EFFECT_EM and random.random() < 0.35
+    effects = pick_effects(background.mean((0, 1)), random, decorated=decorated)
+    texture = grain(height, width, random.getrandbits(32)) if effects.present["texture"] else np.zeros((2, 1, 1))
+    image = apply(effects, coverage, len(ink), texture).over(background)
+    if not decorated and random.random() < 0.2:
         # A word in a second colour, which must not pass for a gradient.
-        second = replace(pick_finish(background.mean((0, 1)), random, effects=False), blur=finish.blur)
+        second = replace(pick_effects(background.mean((0, 1)), random, decorated=False), blur=effects.blur)
         start = random.randrange(image.shape[1])
         image[:, start:] = apply(second, coverage, len(ink), texture).over(background)[:, start:]
-    return Crop(capture.compress(capture.to_bytes(image), random), em, kind, pen, finish)
+    return Crop(capture.compress(capture.to_bytes(image), random), em, kind, font, effects)
 
 
-def _draw(corpus: Corpus, pen: Pen, text: str, em: int, random: Random, *, bent: bool) -> np.ndarray:
+def _draw(corpus: Corpus, font: FontChoice, text: str, em: int, random: Random, *, bent: bool) -> np.ndarray:
     """Hinted at its own size, as a screen recorder sees it, or scaled down, as a resized video has it."""
-    drawn_em = em if random.random() < 0.25 and not pen.spread_em else next(e for e in DRAWING_EMS if e >= em)
-    ink = lettering.draw(corpus.folder, pen, text, drawn_em)
+    drawn_em = em if random.random() < 0.25 and not font.spread_em else next(e for e in DRAWING_EMS if e >= em)
+    ink = lettering.draw(corpus.folder, font, text, drawn_em)
     if bent:
         ink = lettering.unsteady(ink, drawn_em, random)
     height, width = (max(round(side * em / drawn_em), 4) for side in ink.shape)

@@ -118,7 +118,7 @@ def _cuts(members: list[tuple[Path, int, TTFont]], split: Split) -> dict[tuple[i
 
 
 def _store(face: Face, folder: Path, alphabet: str, small: bool) -> Face:
-    """A file that is already there is left alone: a running lesson may have it mapped."""
+    """A file that is already there is left alone: a training run may have it memory-mapped."""
     source = Path(face.file)
     if not small:
         if not (folder / source.name).exists():

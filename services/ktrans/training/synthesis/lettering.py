@@ -23,7 +23,7 @@ MARKS = ("{}.", "{},", "{}:", "({})", "{}()", "{} = ", "{}_", "{}-", "{}/", "{};
 
 
 @dataclass(frozen=True)
-class Pen:
+class FontChoice:
     """A face, with the emboldening and shearing that stand in for a cut that its family lacks."""
 
     face: Face
@@ -39,23 +39,23 @@ class Pen:
         return self.face.italic or self.slant > 0
 
 
-def pick_pens(part: Part, random: Random, kind: str | None = None) -> dict[Language, Pen]:
-    """A Latin and a Chinese pen of one kind, weight and slant. Chinese is always monospaced: mono pairs with sans."""
+def pick_fonts(part: Part, random: Random, kind: str | None = None) -> dict[Language, FontChoice]:
+    """A Latin and a Chinese font of one kind, weight and slant. Chinese is always monospaced: mono pairs with sans."""
     kind = kind or random.choices(list(KIND_SHARES), list(KIND_SHARES.values()))[0]
     bold, italic = random.random() < BOLD_SHARE, random.random() < ITALIC_SHARE
     return {
-        "en": _pick_pen(part, "en", kind, bold, italic, random),
-        "zh": _pick_pen(part, "zh", "sans" if kind == "mono" else kind, bold, italic, random),
+        "en": _pick_font(part, "en", kind, bold, italic, random),
+        "zh": _pick_font(part, "zh", "sans" if kind == "mono" else kind, bold, italic, random),
     }
 
 
-def _pick_pen(part: Part, language: Language, kind: str, bold: bool, italic: bool, random: Random) -> Pen:
+def _pick_font(part: Part, language: Language, kind: str, bold: bool, italic: bool, random: Random) -> FontChoice:
     faces = [face for face in part.faces if face.language == language and face.kind == kind]
     family = random.choices(faces, [face.share for face in faces])[0].family
     cuts = [face for face in faces if face.family == family]
     cuts = [face for face in cuts if face.bold == bold] or cuts
     face = random.choice([face for face in cuts if face.italic == italic] or cuts)
-    return Pen(
+    return FontChoice(
         face,
         spread_em=random.uniform(*FAUX_BOLD_EM) if bold and not face.bold else 0,
         slant=random.uniform(*FAUX_SLANT) if italic and not face.italic else 0,
@@ -85,17 +85,17 @@ def ink_size(folder: Path, face: Face, text: str, em: int) -> tuple[float, float
     return right - left, bottom - top
 
 
-def draw(folder: Path, pen: Pen, text: str, em: int) -> np.ndarray:
+def draw(folder: Path, font: FontChoice, text: str, em: int) -> np.ndarray:
     """The text at `em` pixels, cut to its ink."""
-    font = _font(folder / pen.face.file, pen.face.index, em)
-    width, height = round(font.getlength(text)) + 2 * em, 2 * em
+    opened = _font(folder / font.face.file, font.face.index, em)
+    width, height = round(opened.getlength(text)) + 2 * em, 2 * em
     canvas = Image.new("L", (width, height))
-    ImageDraw.Draw(canvas).text((em, 1.4 * em), text, 255, font, anchor="ls")
+    ImageDraw.Draw(canvas).text((em, 1.4 * em), text, 255, opened, anchor="ls")
     coverage = np.asarray(canvas, np.float32) / 255
-    if pen.spread_em:
-        coverage = spread(coverage, pen.spread_em * em)
-    if pen.slant:
-        shear = np.array([[1, -pen.slant, pen.slant * em], [0, 1, 0]], np.float32)
+    if font.spread_em:
+        coverage = spread(coverage, font.spread_em * em)
+    if font.slant:
+        shear = np.array([[1, -font.slant, font.slant * em], [0, 1, 0]], np.float32)
         coverage = cv2.warpAffine(coverage, shear, (width, height))
     x, y, ink_width, ink_height = cv2.boundingRect((coverage > FAINT_COVERAGE).astype(np.uint8))
     return coverage[y : y + max(ink_height, 1), x : x + max(ink_width, 1)]

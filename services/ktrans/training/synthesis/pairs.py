@@ -11,8 +11,8 @@ from ktrans.style.grain import grain
 from ktrans.training.synthesis import capture, lettering
 from ktrans.training.synthesis.backgrounds import pick_background
 from ktrans.training.synthesis.corpus import Corpus, Language, Split
-from ktrans.training.synthesis.finish import Finish, Ink, apply, pick_finish
-from ktrans.training.synthesis.lettering import Pen
+from ktrans.training.synthesis.lettering import FontChoice
+from ktrans.training.synthesis.text_effects import InkLayers, TextEffects, apply, pick_effects
 
 WIDTH, INK_WIDTH = 256, 232
 """Every test line fills this box in the middle of the frame, so its place tells nothing of its face."""
@@ -23,7 +23,6 @@ DRAWING_EM = 52
 STRETCH_LIMIT = 1.2  # Filling the box may widen or narrow glyphs by this factor, as condensed cuts do.
 SMALL_SHARE = 0.25  # Most text in a video is lower than the frame, and reaches the generator enlarged.
 OVERRUN_SHARE, SHARPENED_SHARE = 0.12, 0.2
-FAINTEST_INK = 0.05
 TEXT_TRIES = 12
 
 
@@ -34,60 +33,55 @@ class Pair:
     direction: tuple[Language, Language]
     source_text: str
     text: str
-    pen: Pen
-    """The target's. With `finish` it gives each character's font and colour."""
-    finish: Finish
+    font: FontChoice
+    """The target's. With `effects` it gives each character's font and colour."""
+    effects: TextEffects
     style_crop: np.ndarray
     """The source text as a video shows it: RGB uint8."""
-    source: Ink
+    source: InkLayers
     background: np.ndarray
     coverage: np.ndarray
     """The target's glyphs, before any effect: its mask."""
     grain: np.ndarray
-    ink: Ink
+    ink: InkLayers
 
     @property
     def target(self) -> np.ndarray:
         return self.ink.over(self.background)
 
     @property
-    def source_mask(self) -> np.ndarray:
-        """The source's ink, and the codec's ringing next to it."""
-        return lettering.spread(self.source.rgba[..., 3], 1) > FAINTEST_INK
-
-    @property
     def has_effects(self) -> bool:
-        return any(self.finish.effects.values())
+        return any(self.effects.present.values())
 
 
-def make_pair(corpus: Corpus, split: Split, number: int, background_kind: str | None = None) -> Pair:
+def make_pair(corpus: Corpus, split: Split, number: int) -> Pair:
     """Every run of eight numbers holds each direction once with effects and once without."""
     random = Random(f"pair {split} {number}")
     source, target = direction = DIRECTIONS[number // 2 % len(DIRECTIONS)]
     # Flat type needs no generator, so training spends most of its samples on effects.
-    effects = number % 2 == 1 or (split == "train" and random.random() < 0.6)
-    pens = lettering.pick_pens(corpus.parts[split], random)
-    background = pick_background(corpus, split, HEIGHT, WIDTH, random, background_kind)
-    finish = pick_finish(background.mean((0, 1)), random, effects=effects)
+    decorated = number % 2 == 1 or (split == "train" and random.random() < 0.6)
+    fonts = lettering.pick_fonts(corpus.parts[split], random)
+    background = pick_background(corpus, split, HEIGHT, WIDTH, random)
+    effects = pick_effects(background.mean((0, 1)), random, decorated=decorated)
     ink_height = INK_HEIGHT if split == "test" else random.randint(*TRAINING_INK_HEIGHTS)
 
-    source_text, text = (pick_text(corpus, split, pens[language], random) for language in direction)
-    source_coverage = fill_box(lettering.draw(corpus.folder, pens[source], source_text, DRAWING_EM), ink_height)
+    source_text, text = (pick_text(corpus, split, fonts[language], random) for language in direction)
+    source_coverage = fill_box(lettering.draw(corpus.folder, fonts[source], source_text, DRAWING_EM), ink_height)
     if split == "train":
         source_coverage = _cut_anywhere(source_coverage, random)
     if random.random() < 0.3:
         source_coverage = capture.tilt(source_coverage, random)
-    source_ink = apply(finish, source_coverage, ink_height, grain(HEIGHT, WIDTH, random.getrandbits(32)))
+    source_ink = apply(effects, source_coverage, ink_height, grain(HEIGHT, WIDTH, random.getrandbits(32)))
     style_crop = capture.to_bytes(source_ink.over(background))
     style_crop = (
         _film_badly(style_crop, ink_height, random) if split == "train" else capture.compress(style_crop, random)
     )
 
-    coverage = fill_box(lettering.draw(corpus.folder, pens[target], text, DRAWING_EM))
+    coverage = fill_box(lettering.draw(corpus.folder, fonts[target], text, DRAWING_EM))
     noise = grain(HEIGHT, WIDTH, random.getrandbits(32))
-    ink = apply(finish, coverage, INK_HEIGHT, noise)
+    ink = apply(effects, coverage, INK_HEIGHT, noise)
     return Pair(
-        direction, source_text, text, pens[target], finish, style_crop, source_ink, background, coverage, noise, ink
+        direction, source_text, text, fonts[target], effects, style_crop, source_ink, background, coverage, noise, ink
     )
 
 
@@ -107,15 +101,15 @@ def _film_badly(crop: np.ndarray, ink_height: int, random: Random) -> np.ndarray
     return (capture.film_small if random.random() < SMALL_SHARE else capture.compress)(crop, random)
 
 
-def training_pair(corpus: Corpus, seed: int, draw: int, background_kind: str | None = None) -> Pair:
+def training_pair(corpus: Corpus, seed: int, draw: int) -> Pair:
     """Each epoch goes through the training set once, from a place that the seed picks."""
     number = (Random(seed).randrange(SAMPLE_COUNTS["train"]) + draw) % SAMPLE_COUNTS["train"]
-    return make_pair(corpus, "train", number, background_kind)
+    return make_pair(corpus, "train", number)
 
 
 def neutral_coverage(corpus: Corpus, text: str) -> np.ndarray:
     """The paper's content image: the text in one plain face, whatever the style."""
-    return fill_box(lettering.draw(corpus.folder, Pen(corpus.neutral), text, DRAWING_EM))
+    return fill_box(lettering.draw(corpus.folder, FontChoice(corpus.neutral), text, DRAWING_EM))
 
 
 def fill_box(ink: np.ndarray, ink_height: int = INK_HEIGHT) -> np.ndarray:
@@ -126,13 +120,13 @@ def fill_box(ink: np.ndarray, ink_height: int = INK_HEIGHT) -> np.ndarray:
     return frame
 
 
-def pick_text(corpus: Corpus, split: Split, pen: Pen, random: Random) -> str:
+def pick_text(corpus: Corpus, split: Split, font: FontChoice, random: Random) -> str:
     """Words whose natural shape is close to the box's."""
     case, words, tried = random.random(), [], []
     for _ in range(TEXT_TRIES):
-        words.append(lettering.pick_word(corpus.parts[split], pen.face, random))
-        text = lettering.join(words, pen.face.language, case)
-        width, height = lettering.ink_size(corpus.folder, pen.face, text, DRAWING_EM)
+        words.append(lettering.pick_word(corpus.parts[split], font.face, random))
+        text = lettering.join(words, font.face.language, case)
+        width, height = lettering.ink_size(corpus.folder, font.face, text, DRAWING_EM)
         excess = np.log(width / max(height, 1) * INK_HEIGHT / INK_WIDTH)
         tried.append((abs(excess), text))
         if abs(excess) < np.log(STRETCH_LIMIT):

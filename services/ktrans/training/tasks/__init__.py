@@ -1,1 +1,1 @@
-"""One lesson a network: its samples, its losses and its optimisers."""
+"""One training task for each network: its samples, its losses and its optimisers."""

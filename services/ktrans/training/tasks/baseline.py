@@ -1,4 +1,4 @@
-"""Teaches the SRNet-style baseline, with the generator's samples, batch size and optimiser."""
+"""Trains the SRNet-style baseline, with the generator's samples, batch size and optimiser."""
 
 import numpy as np
 import torch
@@ -7,10 +7,10 @@ from torch.nn import functional
 
 from ktrans.training.networks.discriminator import image_encoder
 from ktrans.training.networks.srnet import SRNet
-from ktrans.training.paper_losses import adversarial_loss
 from ktrans.training.recipe import Recipe
 from ktrans.training.synthesis.corpus import Corpus
 from ktrans.training.synthesis.pairs import neutral_coverage, training_pair
+from ktrans.training.tasks.paper_losses import adversarial_loss
 from ktrans.training.tasks.task import Batch, Losses, Task, channels_first, descend, mixed_precision
 
 PIXEL_WEIGHT = 10.0

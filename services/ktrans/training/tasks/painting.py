@@ -1,4 +1,4 @@
-"""Teaches the generator: the paper's Algorithm 1, with losses against the paired target."""
+"""Trains the generator: the paper's Algorithm 1, with losses against the paired target."""
 
 from random import Random
 
@@ -11,11 +11,11 @@ from ktrans.style.generator import compose, content_planes, depths, style_planes
 from ktrans.training.networks.discriminator import END, FIRST_CHARACTER, START, Discriminator
 from ktrans.training.networks.generator import Generator, Painting
 from ktrans.training.networks.style_encoder import STYLE_SIZE
-from ktrans.training.paper_losses import NO_LABEL, adversarial_loss, character_losses, content_loss
 from ktrans.training.recipe import Ablation, Recipe
 from ktrans.training.synthesis.corpus import Corpus
-from ktrans.training.synthesis.finish import PALETTE, Finish
 from ktrans.training.synthesis.pairs import HEIGHT, WIDTH, Pair, neutral_coverage, training_pair
+from ktrans.training.synthesis.text_effects import PALETTE, TextEffects
+from ktrans.training.tasks.paper_losses import NO_LABEL, adversarial_loss, character_losses, content_loss
 from ktrans.training.tasks.task import Batch, Losses, Task, channels_first, descend, mixed_precision
 
 LONGEST_TEXT = 24  # Characters; the frame holds about a dozen letters.
@@ -51,7 +51,7 @@ class Repainting(Task):
     def sample(self, draw: int) -> dict[str, np.ndarray]:
         pair = training_pair(self._corpus, self._recipe.seed, draw)
         coverage = neutral_coverage(self._corpus, pair.text) if self._recipe.neutral else pair.coverage
-        finish = pair.finish
+        effects = pair.effects
         sample = {
             "style": style_planes(pair.style_crop),
             "source_parts": channels_first(pair.source.parts),
@@ -60,9 +60,9 @@ class Repainting(Task):
             "target": channels_first(pair.target),
             "rgba": channels_first(pair.ink.rgba),
             "parts": channels_first(pair.ink.parts),
-            "traits": _traits(finish),
-            "colours": np.stack([finish.top, finish.bottom, finish.outline_colour, finish.shadow_colour]),
-            "shown": np.array([1, 1, finish.effects["outline"], finish.effects["shadow"]], np.float32)[:, None],
+            "traits": _traits(effects),
+            "colours": np.stack([effects.top, effects.bottom, effects.outline_colour, effects.shadow_colour]),
+            "shown": np.array([1, 1, effects.present["outline"], effects.present["shadow"]], np.float32)[:, None],
         }
         if draw // self.batch_size % self._recipe.judging_period == 0:
             return sample | self._labels(pair)
@@ -77,10 +77,10 @@ class Repainting(Task):
         output = _over(rgba, batch["background"])
         losses, judging = self._paired_losses(painting, rgba, parts, output, batch), {}
         if "text" in batch:
-            judging = self._judge(output.detach(), batch)
+            judging = self._discriminator_losses(output.detach(), batch)
             descend(self.optimisers[1], judging)
             weight = self._recipe.paper_loss_weight
-            losses |= {name: weight * loss for name, loss in self._please(painting, output, batch).items()}
+            losses |= {name: weight * loss for name, loss in self._generator_losses(painting, output, batch).items()}
         descend(self.optimisers[0], losses)
         return losses | {f"discriminator {name}": loss for name, loss in judging.items()}
 
@@ -88,7 +88,7 @@ class Repainting(Task):
         painting = self.network.paint(batch["style"], batch["content"])
         output = _over(_compose(painting)[0], batch["background"])
         typeset = batch["content"][:, :1].expand(-1, 3, -1, -1)
-        return [batch["style"][:, :3], painting.look.parts.softmax(1)[:, :3], typeset, output, batch["target"]]
+        return [batch["style"][:, :3], painting.encoding.parts.softmax(1)[:, :3], typeset, output, batch["target"]]
 
     def _settle_norms(self) -> None:
         """Eight crops of unlike colours give batch norm noisy statistics, which hide faint effects; so it stops."""
@@ -101,25 +101,25 @@ class Repainting(Task):
         rows = {
             "previous": [START, *characters],
             "text": [*characters, END],
-            "colour": [pair.finish.colour_number] * len(characters),
-            "font": [self._corpus.face_numbers[pair.pen.face]] * len(characters),
+            "colour": [pair.effects.colour_number] * len(characters),
+            "font": [self._corpus.face_numbers[pair.font.face]] * len(characters),
         }
         return {name: np.array(row + [NO_LABEL] * (LONGEST_TEXT + 1 - len(row))) for name, row in rows.items()}
 
     def _paired_losses(self, painting: Painting, rgba: Tensor, parts: Tensor, output: Tensor, batch: Batch) -> Losses:
         source = batch["source_parts"]
         shares = torch.cat([source, 1 - source.sum(1, keepdim=True)], 1)
-        traits = self.traits(painting.look.vector.float())
+        traits = self.traits(painting.encoding.vector.float())
         return {
             "paired": PAIRED_WEIGHT * functional.l1_loss(output, batch["target"]),
             "ink": PAIRED_WEIGHT / 2 * functional.l1_loss(rgba, batch["rgba"]),
             "layers": PAIRED_WEIGHT / 2 * functional.l1_loss(parts, batch["parts"]),
             "colours": COLOURS_WEIGHT * ((painting.colours.float() - batch["colours"]).abs() * batch["shown"]).mean(),
-            "source parts": PARTS_WEIGHT * functional.cross_entropy(painting.look.parts.float(), shares),
+            "source parts": PARTS_WEIGHT * functional.cross_entropy(painting.encoding.parts.float(), shares),
             "traits": functional.smooth_l1_loss(traits, batch["traits"], beta=0.2) * TRAIT_COUNT,
         }
 
-    def _judge(self, output: Tensor, batch: Batch) -> Losses:
+    def _discriminator_losses(self, output: Tensor, batch: Batch) -> Losses:
         """Equation 13. The heads learn from true targets alone, so that they cannot learn to excuse the generator."""
         with mixed_precision(output):
             verdict = self.discriminator(batch["target"], _previous(batch))
@@ -127,7 +127,7 @@ class Repainting(Task):
         adversarial = adversarial_loss(verdict.real, real=True) + adversarial_loss(fake, real=False)
         return {"adversarial": adversarial} | character_losses(verdict, batch, self._recipe.ablation)
 
-    def _please(self, painting: Painting, output: Tensor, batch: Batch) -> Losses:
+    def _generator_losses(self, painting: Painting, output: Tensor, batch: Batch) -> Losses:
         """Equation 12."""
         with mixed_precision(output):
             verdict = self.discriminator(output, _previous(batch))
@@ -153,8 +153,8 @@ def _over(rgba: Tensor, background: Tensor) -> Tensor:
     return rgba[:, :3] + background * (1 - rgba[:, 3:])
 
 
-def _traits(finish: Finish) -> np.ndarray:
-    """The finish's numbers, each scaled to about 1. Asking the style vector for them teaches it far sooner."""
-    shadow = np.array([finish.shadow_opacity * 1.5, *np.multiply(finish.shadow_shift, 14), finish.shadow_blur * 15])
-    others = [finish.outline * 17, finish.chalk, finish.marker, finish.blur * 40, finish.effects["gradient"]]
-    return np.array([*shadow * finish.effects["shadow"], *others], np.float32)
+def _traits(effects: TextEffects) -> np.ndarray:
+    """The effects' parameters, each scaled to about 1. Asking the style vector for them teaches it far sooner."""
+    shadow = np.array([effects.shadow_opacity * 1.5, *np.multiply(effects.shadow_shift, 14), effects.shadow_blur * 15])
+    others = [effects.outline * 17, effects.chalk, effects.marker, effects.blur * 40, effects.present["gradient"]]
+    return np.array([*shadow * effects.present["shadow"], *others], np.float32)

@@ -1,4 +1,4 @@
-"""Teaches the style reader."""
+"""Trains the style reader."""
 
 from random import Random
 
@@ -36,7 +36,7 @@ class Reading(Task):
         number = random.randrange(CROP_COUNT)
         if number not in self._drawn:
             crop = make_crop(self._corpus, "train", number)
-            flags = np.array([crop.pen.bold, crop.pen.italic, *map(crop.finish.effects.get, EFFECTS)], np.float32)
+            flags = np.array([crop.font.bold, crop.font.italic, *map(crop.effects.present.get, EFFECTS)], np.float32)
             self._drawn[number] = ink_planes(crop.image).astype(np.float16), KINDS.index(crop.kind), flags
         planes, kind, flags = self._drawn[number]
         width = planes.shape[-1]

@@ -1,4 +1,4 @@
-"""What the training loop asks of each network's lesson."""
+"""What the training loop asks of each network's task."""
 
 from abc import ABC, abstractmethod
 

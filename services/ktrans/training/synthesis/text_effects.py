@@ -24,7 +24,7 @@ EFFECT_CHOICES = (
 
 
 @dataclass(frozen=True)
-class Finish:
+class TextEffects:
     """Colours are RGB from 0 to 1. Lengths are fractions of the ink's height. Zero turns an effect off."""
 
     colour_number: int
@@ -41,7 +41,7 @@ class Finish:
     blur: float = 0
 
     @property
-    def effects(self) -> dict[str, bool]:
+    def present(self) -> dict[str, bool]:
         return {
             "outline": self.outline > 0,
             "shadow": self.shadow_opacity > 0,
@@ -51,7 +51,7 @@ class Finish:
 
 
 @dataclass(frozen=True)
-class Ink:
+class InkLayers:
     rgba: np.ndarray
     """Premultiplied, height x width x 4."""
     parts: np.ndarray
@@ -61,9 +61,9 @@ class Ink:
         return self.rgba[..., :3] + background * (1 - self.rgba[..., 3:])
 
 
-def pick_finish(behind: np.ndarray, random: Random, *, effects: bool) -> Finish:
-    """A finish that is legible on a background whose mean colour is `behind`."""
-    chosen = random.choice(EFFECT_CHOICES) if effects else ()
+def pick_effects(behind: np.ndarray, random: Random, *, decorated: bool) -> TextEffects:
+    """Effects that are legible on a background whose mean colour is `behind`. Plain text gets only a colour."""
+    chosen = random.choice(EFFECT_CHOICES) if decorated else ()
     number = _contrasting(behind, random)
     top = bottom = _jitter(number, random)
     if "gradient" in chosen:
@@ -77,7 +77,7 @@ def pick_finish(behind: np.ndarray, random: Random, *, effects: bool) -> Finish:
         outline, number = top, _contrasting(top, random)
         top = bottom = _jitter(number, random)
     distance, angle = random.uniform(0.04, 0.11), random.choice((0.8, 0.8, 0.8, 1.57, 2.35)) + random.gauss(0, 0.12)
-    return Finish(
+    return TextEffects(
         number, top, bottom, outline,
         # A black shadow cannot be seen on a dark slide, so there it is a glow.
         shadow_colour=PALETTE[BLACK] if behind @ LUMA > LEGIBLE_LUMA else _jitter(_contrasting(behind, random), random),
@@ -100,26 +100,26 @@ def _jitter(number: int, random: Random) -> np.ndarray:
     return np.clip(PALETTE[number] + [random.gauss(0, COLOUR_JITTER / 2) for _ in range(3)], 0, 1).astype(np.float32)
 
 
-def apply(finish: Finish, coverage: np.ndarray, ink_height: float, grain: np.ndarray) -> Ink:
+def apply(effects: TextEffects, coverage: np.ndarray, ink_height: float, grain: np.ndarray) -> InkLayers:
     """Paints coverage whose text is `ink_height` pixels high and stands in the middle."""
     height, width = coverage.shape
     specks, streaks = grain
     fill = coverage
-    if finish.chalk:
-        fill = fill * np.clip(1 - finish.chalk * (0.3 + 0.35 * specks), 0, 1)
-    if finish.marker:
-        fill = fill * np.clip(1 - finish.marker * (0.25 + 0.22 * streaks), 0, 1)
-    body = spread(coverage, finish.outline * ink_height) if finish.outline else fill
+    if effects.chalk:
+        fill = fill * np.clip(1 - effects.chalk * (0.3 + 0.35 * specks), 0, 1)
+    if effects.marker:
+        fill = fill * np.clip(1 - effects.marker * (0.25 + 0.22 * streaks), 0, 1)
+    body = spread(coverage, effects.outline * ink_height) if effects.outline else fill
     shadow = np.zeros_like(fill)
-    if finish.shadow_opacity:
-        shift = np.hstack([np.eye(2), np.array(finish.shadow_shift)[:, None] * ink_height])
-        cast = cv2.GaussianBlur(cv2.warpAffine(body, shift, (width, height)), (0, 0), finish.shadow_blur * ink_height)
-        shadow = cast * finish.shadow_opacity * (1 - body)
+    if effects.shadow_opacity:
+        shift = np.hstack([np.eye(2), np.array(effects.shadow_shift)[:, None] * ink_height])
+        cast = cv2.GaussianBlur(cv2.warpAffine(body, shift, (width, height)), (0, 0), effects.shadow_blur * ink_height)
+        shadow = cast * effects.shadow_opacity * (1 - body)
     parts = cv2.merge([fill, body - fill, shadow])
-    if finish.blur:
-        parts = cv2.GaussianBlur(parts, (0, 0), finish.blur * ink_height)
+    if effects.blur:
+        parts = cv2.GaussianBlur(parts, (0, 0), effects.blur * ink_height)
     depth = np.clip((np.arange(height, dtype=np.float32) - height / 2) / ink_height + 0.5, 0, 1)[:, None]
     colours = np.ones((height, 3, 4), np.float32)
-    colours[:, 0, :3] = finish.top + depth * (finish.bottom - finish.top)
-    colours[:, 1:, :3] = finish.outline_colour, finish.shadow_colour
-    return Ink(parts @ colours, parts)
+    colours[:, 0, :3] = effects.top + depth * (effects.bottom - effects.top)
+    colours[:, 1:, :3] = effects.outline_colour, effects.shadow_colour
+    return InkLayers(parts @ colours, parts)

@@ -1,4 +1,4 @@
-"""The paper's equations 7 to 11. Their sums, equations 12 and 13, are taken by the generator's lesson."""
+"""The paper's equations 7 to 11. Their sums, equations 12 and 13, are taken by the generator's task."""
 
 import torch
 from torch import Tensor, nn

@@ -29,7 +29,7 @@ PAGE = CROP.grown(WIDTH, HEIGHT)
 
 
 @dataclass(frozen=True)
-class Draft:
+class StageOutputs:
     """Every picture is of the test frame, with the text's glyphs filling its box. RGBA is straight, and uint8."""
 
     style_crop: np.ndarray
@@ -54,18 +54,18 @@ class Draft:
         return Picture((rgba[..., :3] * alpha + self.background * (1 - alpha)).round().astype(np.uint8), coverage)
 
 
-class Drafter:
+class StageRunner:
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
         self._corpus, self._recogniser, self._style = corpus, Recogniser(settings), StyleService(settings)
 
-    def draft(self, crop: np.ndarray, text: str, language: Language) -> Draft:
+    def run(self, crop: np.ndarray, text: str, language: Language) -> StageOutputs:
         """A crop that cannot be read stays as it is, as it would in a lecture, and is scored so."""
         page = _on_page(crop)
         neutral, (reading,) = neutral_coverage(self._corpus, text), self._recogniser.read([crop])
         lines = [row.line for row in fit(page, CROP.corners, reading, False)] if reading.text.strip() else []
         if not lines:
             nothing = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
-            return Draft(crop, crop, neutral, neutral, nothing, nothing, nothing, False)
+            return StageOutputs(crop, crop, neutral, neutral, nothing, nothing, nothing, False)
         longest = max(lines, key=lambda line: line.length)
         subject = Subject(Block([longest], longest.text), [0], translation=Translation(text))
         (style,) = self._style.read_styles(ReadStylesRequest([page], [subject])).styles
@@ -83,7 +83,7 @@ class Drafter:
         around = surroundings(lines, PAGE)
         page[around.slices] = erase(EraseRequest(around, page[around.slices], lines)).background
         matched = plain[..., 3] / np.float32(255)
-        return Draft(crop, page[CROP.slices], neutral, matched, plain, typeset, painted, style.textured)
+        return StageOutputs(crop, page[CROP.slices], neutral, matched, plain, typeset, painted, style.textured)
 
 
 def _on_page(crop: np.ndarray) -> np.ndarray:
