@@ -46,7 +46,7 @@ Video = Annotated[Path | None, typer.Argument(help="An English lecture, with its
 
 
 @dataclass(frozen=True)
-class Run:
+class Measurement:
     seconds: float
     cpu_seconds: float
     megabytes: float
@@ -55,13 +55,13 @@ class Run:
         return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU, {self.megabytes:.0f} MB"
 
 
-def run(*command: object) -> Run:
+def run(*command: object) -> Measurement:
     started = time.perf_counter()
     process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, env=environment())
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command[0]} failed")
-    return Run(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
+    return Measurement(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -82,7 +82,7 @@ def lecture(minutes: int, slides: int, *, presenter: bool = False, preset: str =
     return path
 
 
-def transcode(video: Path, output: Path) -> Run:
+def transcode(video: Path, output: Path) -> Measurement:
     return run(
         "ffmpeg",
         "-v",
@@ -95,14 +95,14 @@ def transcode(video: Path, output: Path) -> Run:
     )
 
 
-def translate(video: Path, output: Path, *extra: str) -> Run:
+def translate(video: Path, output: Path, *extra: str) -> Measurement:
     """From the memory beside the video, or else into German with the default model."""
     memory = video.with_suffix(".tsv")
     options = ["--to=zh", f"--memory={memory}", "--translator=none"] if memory.is_file() else ["--to=de"]
     return run(KTRANS, "translate", video, *options, *extra, "-o", output)
 
 
-def compare(video: Path, folder: Path) -> tuple[Run, Run]:
+def compare(video: Path, folder: Path) -> tuple[Measurement, Measurement]:
     plain, ours = transcode(video, folder / "plain.mp4"), translate(video, folder / "ours.mp4")
     size = (folder / "ours.mp4").stat().st_size / (folder / "plain.mp4").stat().st_size
     print(f"{video.name}: {ours.seconds / plain.seconds:.2f} × the transcode, and {size:.2f} × its size")

@@ -123,7 +123,7 @@ class Client:
         """The file appears only once it is whole. An interrupted transfer goes on where it was."""
         revisions: set[tuple[int, int]] = set()
         heard_at = time.monotonic()
-        with replacing(path) as draft, draft.open("wb") as file:
+        with replacing(path) as temporary, temporary.open("wb") as file:
             while True:
                 try:
                     for response in self.api.download(DownloadRequest(job_id, source, file.tell())):

@@ -84,9 +84,9 @@ class Rig:
 
     def run(self, source, output, memory, to, **options):
         key = self.workspace.add_wording(Wording([Pair(*pair) for pair in memory.items()]))
-        with self.workspace.job(source, output, lambda progress: None) as job:
-            script = job.read(Options(to, translator="none", wording_key=key, **options))
-            job.write(script, output)
+        with self.workspace.pipeline(source, output, lambda progress: None) as pipeline:
+            script = pipeline.read(Options(to, translator="none", wording_key=key, **options))
+            pipeline.write(script, output)
         save_script(script, self.folder / "script.json")
         return script
 

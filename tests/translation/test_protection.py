@@ -10,12 +10,12 @@ from ktrans.translation.glossary import Glossary
 from ktrans.translation.guards import find_fault
 from ktrans.translation.names import find_names
 from ktrans.translation.tidying import tidy
-from ktrans.translation.translator import Task
+from ktrans.translation.translator import TranslationUnit
 from ktrans.translation.verbatim import find_literals, find_opaque, without_overlaps
 
 
 def task(text):
-    return Task(Passage(text), without_overlaps(find_opaque(text, []) + find_literals(text)))
+    return TranslationUnit(Passage(text), without_overlaps(find_opaque(text, []) + find_literals(text)))
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,12 @@ from translate.storage import tmx, xliff
 
 from ktrans.contracts.translation import Pair
 from ktrans.errors import UsageError
-from ktrans.wording import Row, read_wording, write_rows, write_tmx
+from ktrans.wording import TranslationRow, read_wording, write_rows, write_tmx
 
-ROWS = [Row("=SUM(A1:A9)", "+求和", "@week 1.mp4", 3725.5), Row("No draft yet", "", "week 2.mp4", 0)]
+ROWS = [
+    TranslationRow("=SUM(A1:A9)", "+求和", "@week 1.mp4", 3725.5),
+    TranslationRow("No draft yet", "", "week 2.mp4", 0),
+]
 TEXTS = st.text("='+-@\",;|<>& a0.é学🙂", min_size=1, max_size=12).map(lambda text: " ".join(text.split())).filter(bool)
 
 
@@ -19,7 +22,7 @@ TEXTS = st.text("='+-@\",;|<>& a0.é学🙂", min_size=1, max_size=12).map(lambd
 @given(st.lists(st.builds(Pair, TEXTS, TEXTS), min_size=1, max_size=4), st.sampled_from(["", "en", "id"]))
 def test_what_is_written_comes_back_as_a_memory(tmp_path_factory, suffix, pairs, source):
     path = tmp_path_factory.getbasetemp() / f"course{suffix}"
-    write_rows(path, [ROWS[1], *(Row(pair.source, pair.target, "a.mp4", 1) for pair in pairs)], "zh", source)
+    write_rows(path, [ROWS[1], *(TranslationRow(pair.source, pair.target, "a.mp4", 1) for pair in pairs)], "zh", source)
     assert read_wording(path, None, "zh", source).memory == pairs
 
 

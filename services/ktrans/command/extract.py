@@ -11,7 +11,7 @@ from ktrans.contracts.timing import SECOND
 from ktrans.pipeline.job import Options
 from ktrans.settings import Settings
 from ktrans.wording.reading import read_wording
-from ktrans.wording.writing import Row, check_rows_path, write_rows
+from ktrans.wording.writing import TranslationRow, check_rows_path, write_rows
 
 
 def extract(
@@ -22,19 +22,21 @@ def extract(
     check_rows_path(output)
     check_outputs([output], [*names, *filter(None, (memory, glossary))])
     wording = read_wording(memory, glossary, options.target_language, options.source_language)
-    rows: dict[str, Row] = {}
+    rows: dict[str, TranslationRow] = {}
     languages: list[str] = []
 
     def read(source: Path) -> None:
-        with progress_bar() as report, workspace.job(source, None, report) as job:
-            script = job.read(keyed, draw=False)
+        with progress_bar() as report, workspace.pipeline(source, None, report) as pipeline:
+            script = pipeline.read(keyed, draw=False)
         languages.append(script.source_language)
         for track in sorted(
             script.tracks, key=lambda track: (track.read_at, track.block.box.top, track.block.box.left)
         ):
             if track.appearances and track.translation and (track.translation.text or track.translation.doubts):
-                seconds = (track.appearances[0].span.start - job.medium.span.start) / SECOND
-                rows.setdefault(track.block.text, Row(track.block.text, track.translation.text, names[source], seconds))
+                seconds = (track.appearances[0].span.start - pipeline.medium.span.start) / SECOND
+                rows.setdefault(
+                    track.block.text, TranslationRow(track.block.text, track.translation.text, names[source], seconds)
+                )
 
     with Workspace(settings) as workspace:
         keyed = replace(options, wording_key=workspace.add_wording(wording))

@@ -22,8 +22,8 @@ def is_current(outputs: list[Path], made_from: str) -> bool:
 
 def record(output: Path, made_from: str) -> None:
     entries = _entries(output) | {output.name: made_from}
-    with replacing(output.with_name(NAME)) as draft:
-        draft.write_text(json.dumps(entries, indent=1))
+    with replacing(output.with_name(NAME)) as temporary:
+        temporary.write_text(json.dumps(entries, indent=1))
 
 
 def forget(output: Path) -> None:

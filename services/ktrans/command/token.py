@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from ktrans.errors import NotFoundError
-from ktrans.orchestrator.accounts import invitations, users
+from ktrans.orchestrator.accounts import invitations, tokens
+from ktrans.orchestrator.database import users
 from ktrans.orchestrator.database.engine import Database
 from ktrans.orchestrator.database.tables import UserRow, now
 from ktrans.settings import Settings
@@ -16,7 +17,7 @@ def create(name: str, label: str, days: int | None, admin: bool, settings: Setti
         if user is None:
             user = session.get_one(UserRow, users.create_user(session, name, admin=not users.has_users(session)).id)
         user.admin = user.admin or admin
-        _, secret = users.create_token(session, user.id, label, now() + timedelta(days) if days else None)
+        _, secret = tokens.create_token(session, user.id, label, now() + timedelta(days) if days else None)
     print(secret)
 
 
@@ -30,7 +31,7 @@ def reset(name: str, settings: Settings) -> None:
 
 def show(settings: Settings) -> None:
     with Database(settings).reading() as session:
-        rows = users.list_tokens(session, None)
+        rows = tokens.list_tokens(session, None)
     print("ID", "USER", "CREATED", "EXPIRES", "LABEL", sep="\t")
     for row in rows:
         expiry = row.expires_at.date() if row.expires_at else "never"
@@ -39,4 +40,4 @@ def show(settings: Settings) -> None:
 
 def revoke(token_id: str, settings: Settings) -> None:
     with Database(settings).writing() as session:
-        users.revoke_token(session, None, token_id)
+        tokens.revoke_token(session, None, token_id)

@@ -13,7 +13,7 @@ from ktrans.contracts.fusion import Patch
 from ktrans.contracts.script import Script, Track
 from ktrans.contracts.translation import TranslateRequest
 from ktrans.pipeline.ignoring import Ignored
-from ktrans.pipeline.job import Job, Options
+from ktrans.pipeline.job import Options, Pipeline
 from ktrans.pipeline.report import write_report
 from ktrans.script.file import load_script, save_script
 from ktrans.settings import Settings
@@ -64,10 +64,10 @@ def translate(
 def _translate_one(
     workspace: Workspace, source: Path, outputs: Outputs, subtitles: dict[Path, Path], options: Options
 ) -> None:
-    with progress_bar() as report, workspace.job(source, outputs.media, report) as job:
-        script = job.read(options)
-        _write(workspace, job, source, script, outputs)
-    print(summary(script, outputs.media, job.medium.span.start))
+    with progress_bar() as report, workspace.pipeline(source, outputs.media, report) as pipeline:
+        script = pipeline.read(options)
+        _write(workspace, pipeline, source, script, outputs)
+    print(summary(script, outputs.media, pipeline.medium.span.start))
     request = TranslateRequest(
         [], options.target_language, options.source_language, options.translator, options.wording_key
     )
@@ -82,25 +82,25 @@ def render(source: Path, script_path: Path, outputs: Outputs, settings: Settings
     with (
         Workspace(settings) as workspace,
         progress_bar() as report,
-        workspace.job(source, outputs.media, report) as job,
+        workspace.pipeline(source, outputs.media, report) as pipeline,
     ):
-        script = job.redraw(script)
-        _write(workspace, job, source, script, outputs)
-    print(summary(script, outputs.media, job.medium.span.start))
+        script = pipeline.redraw(script)
+        _write(workspace, pipeline, source, script, outputs)
+    print(summary(script, outputs.media, pipeline.medium.span.start))
 
 
-def _write(workspace: Workspace, job: Job, source: Path, script: Script, outputs: Outputs) -> None:
+def _write(workspace: Workspace, pipeline: Pipeline, source: Path, script: Script, outputs: Outputs) -> None:
     """The script goes first: if rendering fails, the reading is not lost."""
 
     def patch(track: Track) -> Patch | None:
-        key = job.patch_keys.get(track.id)
+        key = pipeline.patch_keys.get(track.id)
         return wire.loads(Patch, workspace.stages.blobs.get(key)) if key else None
 
     if outputs.script:
         save_script(script, outputs.script)
-    with replacing(outputs.media) as draft:
-        job.write(script, draft)
+    with replacing(outputs.media) as temporary:
+        pipeline.write(script, temporary)
     if outputs.report:
-        write_report(outputs.report, source.name, script, job.medium.span.start, job.medium.stills, patch)
+        write_report(outputs.report, source.name, script, pipeline.medium.span.start, pipeline.medium.stills, patch)
     if outputs.captions:
-        write_srt(outputs.captions, captions(script, job.medium.picture, job.medium.span.start))
+        write_srt(outputs.captions, captions(script, pipeline.medium.picture, pipeline.medium.span.start))

@@ -11,7 +11,7 @@ from ktrans.contracts.translation import Wording
 from ktrans.errors import InputError, OutputError, UsageError
 from ktrans.imaging.images import check_image_output, is_image
 from ktrans.pipeline.image_source import ImageSource
-from ktrans.pipeline.job import Job, Medium, Report
+from ktrans.pipeline.job import Medium, Pipeline, Report
 from ktrans.pipeline.stages import Stages, any_remote
 from ktrans.pipeline.video_source import VideoSource
 from ktrans.settings import Settings
@@ -48,7 +48,7 @@ class Workspace:
         return key
 
     @contextmanager
-    def job(self, source: Path, output: Path | None, report: Report) -> Iterator[Job]:
+    def pipeline(self, source: Path, output: Path | None, report: Report) -> Iterator[Pipeline]:
         """`output` is checked at once, so that no work is done for a file that cannot be written."""
         if not source.is_file():
             raise InputError(f"{source}: there is no such file")
@@ -62,10 +62,10 @@ class Workspace:
                 if output:
                     check_image_output(output)
             else:
-                medium = film = VideoSource(self.stages, key, prefix)
+                medium = video_source = VideoSource(self.stages, key, prefix)
                 if output:
-                    check_container(film.video, output)
-            yield Job(self.stages, medium, prefix, report)
+                    check_container(video_source.video, output)
+            yield Pipeline(self.stages, medium, prefix, report)
         except InputError as error:
             raise InputError(f"{source}: {error}") from error
         finally:

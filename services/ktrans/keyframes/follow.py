@@ -87,17 +87,17 @@ class _Walker:
         return self._place.bounds(self._template.box)
 
     def _measure(self, time: Nanos, luma: np.ndarray) -> Sample:
-        place, likeness = self._place, self._compare(luma, self._place)
+        place, match = self._place, self._compare(luma, self._place)
         typed = self.samples and self.samples[-1].parts
-        if likeness.match < IN_PLACE and not typed and not _mostly_intact(likeness):
-            place, likeness = self._relocate(luma, likeness)
+        if match.match < IN_PLACE and not typed and not _mostly_intact(match):
+            place, match = self._relocate(luma, match)
         self._previous_place, self._place = self._place, place
-        parts = self._part_opacities(likeness, luma)
-        if parts is None and likeness.match <= SHOWN and self._is_remnant(luma):
-            parts = np.clip(likeness.part_opacity, INVISIBLE, 1).round(3)
+        parts = self._part_opacities(match, luma)
+        if parts is None and match.match <= SHOWN and self._is_remnant(luma):
+            parts = np.clip(match.part_opacity, INVISIBLE, 1).round(3)
             return Sample(time, 1.0, place, parts.tolist())
         if parts is None:
-            return Sample(time, _tidy(likeness.opacity) if likeness.match > SHOWN else 0.0, place)
+            return Sample(time, _tidy(match.opacity) if match.match > SHOWN else 0.0, place)
         if parts.min() == parts.max():
             return Sample(time, float(parts[0]), place)
         return Sample(time, 1.0, place, parts.tolist())
@@ -113,14 +113,10 @@ class _Walker:
             place = self._snapped(candidate)
             if place == self._place or self._stands_elsewhere(place):
                 continue
-            likeness = self._compare(luma, place)
+            match = self._compare(luma, place)
             visible = (place.bounds(self._template.box) & Box.of(luma)).area / place.bounds(self._template.box).area
-            if (
-                visible > 0.1
-                and likeness.match > MOVED * np.sqrt(visible)
-                and 1 - likeness.match < 0.8 * (1 - best[1].match)
-            ):
-                best = place, likeness
+            if visible > 0.1 and match.match > MOVED * np.sqrt(visible) and 1 - match.match < 0.8 * (1 - best[1].match):
+                best = place, match
         return best
 
     def _stands_elsewhere(self, place: Transform) -> bool:
@@ -139,22 +135,22 @@ class _Walker:
                 return known
         return place
 
-    def _part_opacities(self, likeness: TemplateMatch, luma: np.ndarray) -> np.ndarray | None:
+    def _part_opacities(self, match: TemplateMatch, luma: np.ndarray) -> np.ndarray | None:
         """None if the block shows evenly, or not at all. A covered part counts as shown."""
-        shown = (likeness.part_match > SHOWN) & (likeness.part_opacity > INVISIBLE)
-        if likeness.match > IN_PLACE and np.ptp(likeness.part_opacity) < UNEVEN:
+        shown = (match.part_match > SHOWN) & (match.part_opacity > INVISIBLE)
+        if match.match > IN_PLACE and np.ptp(match.part_opacity) < UNEVEN:
             return None
-        if not self._is_own(likeness, shown):
+        if not self._is_own(match, shown):
             return None
-        level = np.percentile(likeness.part_opacity[shown], 80)
-        blank = likeness.part_clutter < BLANK * level
+        level = np.percentile(match.part_opacity[shown], 80)
+        blank = match.part_clutter < BLANK * level
         if self._without is None:
             blank &= self._bare_parts(luma)
         if self._without is not None and self._place == self._start:
             blank |= self._unchanged_parts(luma)
         if (box := self._reach()) != box & Box.of(luma):
             blank[:] = False
-        parts = np.where(blank, np.clip(likeness.part_opacity, 0, 1) * shown, level)
+        parts = np.where(blank, np.clip(match.part_opacity, 0, 1) * shown, level)
         if np.ptp(parts) < UNEVEN * level:
             parts[:] = level
         return np.array([_tidy(value) for value in parts])
@@ -166,13 +162,13 @@ class _Walker:
         new = cv2.absdiff(self._template.cut(luma, self._place).astype(np.float32), self._without) > SLIVER
         return bool(new.sum() > 2 and new[self._template.support].sum() > 0.95 * new.sum())
 
-    def _is_own(self, likeness: TemplateMatch, shown: np.ndarray) -> bool:
+    def _is_own(self, match: TemplateMatch, shown: np.ndarray) -> bool:
         """Other words match here and there by chance. Ours match closely, in a run of parts or from one end."""
-        close = shown & (likeness.part_match > 0.9)
-        if self._without is not None and self._place == self._start and abs(likeness.opacity) < INVISIBLE:
+        close = shown & (match.part_match > 0.9)
+        if self._without is not None and self._place == self._start and abs(match.opacity) < INVISIBLE:
             return False
-        lone = close[0] and (likeness.part_clutter[2:] < BLANK).all()
-        return bool(lone or (close[1:] & close[:-1]).any() or (likeness.match > SHOWN and shown.any()))
+        lone = close[0] and (match.part_clutter[2:] < BLANK).all()
+        return bool(lone or (close[1:] & close[:-1]).any() or (match.match > SHOWN and shown.any()))
 
     def _bare_parts(self, luma: np.ndarray) -> np.ndarray:
         """The parts that are as bright as the block's own background. A plain coat in front of it is not."""
@@ -191,9 +187,9 @@ class _Walker:
         return left < BLANK * whole
 
 
-def _mostly_intact(likeness: TemplateMatch) -> bool:
+def _mostly_intact(match: TemplateMatch) -> bool:
     """Some parts match so closely that the block cannot have moved."""
-    return bool((likeness.part_match > IN_PLACE).mean() > 0.3)
+    return bool((match.part_match > IN_PLACE).mean() > 0.3)
 
 
 def _tidy(opacity: float) -> float:

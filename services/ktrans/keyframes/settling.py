@@ -19,7 +19,7 @@ FOOTAGE_GAP = np.ones((15, 15), np.uint8)
 FOOTAGE_MEMORY = 4 * SECOND
 """A cell beside footage that was footage this lately will soon be again."""
 LOOK = 2 * SECOND // 5
-"""How often moving cells are searched for standing text. A caption shows for at least twice this."""
+"""How often moving cells are searched for static text. A caption shows for at least twice this."""
 DRIFT_INTERVAL = 2 * SECOND
 DRIFT_SHARE = 0.5
 """When this share of the picture's detail keeps moving, the camera drifts or the page scrolls: read it as it goes."""
@@ -31,10 +31,10 @@ POINTER_CELLS = 5
 """The largest pointer, in cells each way."""
 EDGE = 48
 """Levels across three pixels: the outline of a glyph."""
-STANDING_NOISE = 14
-"""Levels by which a pixel of a standing caption varies, as the codec follows the footage behind it."""
-STANDING_RUN = np.ones((1, 4), np.uint8)
-"""Cells in a row. Footage has standing edges too, but seldom so many side by side."""
+STATIC_NOISE = 14
+"""Levels by which a pixel of a static caption varies, as the codec follows the footage behind it."""
+STATIC_RUN = np.ones((1, 4), np.uint8)
+"""Cells in a row. Footage has static edges too, but seldom so many side by side."""
 
 
 class Settler:
@@ -138,11 +138,11 @@ class Settler:
         detailed = self._grid.counts(edges, 0) > self._grid.cell
         if now - self._reported_at >= DRIFT_INTERVAL and (footage & detailed).sum() > DRIFT_SHARE * detailed.sum():
             return moving
-        standing = edges & (cv2.absdiff(luma, looked) <= STANDING_NOISE) * np.uint8(recent)
+        static = edges & (cv2.absdiff(luma, looked) <= STATIC_NOISE) * np.uint8(recent)
         if self._reported is not None:
-            standing &= cv2.absdiff(luma, self._reported) > sharp
-        cells = moving & (self._grid.counts(standing, 0) > self._grid.cell)
-        return cv2.morphologyEx(cells.astype(np.uint8), cv2.MORPH_OPEN, STANDING_RUN) > 0
+            static &= cv2.absdiff(luma, self._reported) > sharp
+        cells = moving & (self._grid.counts(static, 0) > self._grid.cell)
+        return cv2.morphologyEx(cells.astype(np.uint8), cv2.MORPH_OPEN, STATIC_RUN) > 0
 
 
 def _edges(luma: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""A still image as the subject of a job: a film of one frame."""
+"""A still image as the subject of a job: a video of one frame."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -62,7 +62,7 @@ class Options:
     ignore: tuple[str, ...] = ()
 
 
-class Job:
+class Pipeline:
     def __init__(self, stages: Stages, medium: Medium, prefix: str, report: Report = lambda progress: None) -> None:
         self._stages, self.medium, self._prefix, self._report = stages, medium, prefix, report
         self.patch_keys: dict[int, str] = {}

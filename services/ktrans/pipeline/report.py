@@ -37,11 +37,11 @@ def write_report(
 ) -> None:
     scenes = sorted(_scenes(script), key=lambda each: not any(track.all_doubts for track in each[2]))
     flagged = sum(any(track.all_doubts for track in fresh) for _, _, fresh in scenes)
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", errors="replace") as file:
         file.write(HEAD.format(title=escape(title), count=len(scenes), flagged=flagged))
-        for scene, standing, fresh in scenes:
+        for scene, visible, fresh in scenes:
             before = stills.get(scene.time)
-            after = patched(before, [found for track in standing if (found := patch(track))])
+            after = patched(before, [found for track in visible if (found := patch(track))])
             doubted = [track for track in fresh if track.all_doubts]
             file.write(
                 f"<section><h2>{clock(scene.time - start)}</h2>"
@@ -55,9 +55,9 @@ def _scenes(script: Script) -> Iterator[tuple[Scene, list[Track], list[Track]]]:
     """Each keyframe in which text was read, with the tracks that stand in it and those that are new."""
     tracks = {track.id: track for track in script.tracks if track.appearances}
     for scene in (scene for slide in script.slides for scene in slide.scenes):
-        standing = [tracks[track_id] for track_id in scene.track_ids if track_id in tracks]
-        if fresh := [track for track in standing if track.read_at == scene.time]:
-            yield scene, standing, fresh
+        visible = [tracks[track_id] for track_id in scene.track_ids if track_id in tracks]
+        if fresh := [track for track in visible if track.read_at == scene.time]:
+            yield scene, visible, fresh
 
 
 def _figure(still: np.ndarray, label: str, marked: list[Track]) -> str:

@@ -21,8 +21,8 @@ WITHIN = re.compile(r"Failed to parse (\w+) field: ")
 
 def save_script(script: Script, path: Path) -> None:
     document = json_format.MessageToDict(wire.to_message(script), preserving_proto_field_name=True)
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(document, ensure_ascii=False, indent=1) + "\n", "utf-8")
+    with replacing(path) as temporary:
+        temporary.write_text(json.dumps(document, ensure_ascii=False, indent=1) + "\n", "utf-8")
 
 
 def load_script(path: Path) -> Script:

@@ -54,8 +54,8 @@ class BlobStore:
         """A path to write to. It becomes the blob when the block ends without an error."""
         path = self._path(key)
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        with replacing(path) as draft:
-            yield draft
+        with replacing(path) as temporary:
+            yield temporary
 
     def add(self, key: str, source: Path, *, link: bool = False) -> None:
         """Store a file. A link saves the copy, but only processes that see `source` can follow it."""

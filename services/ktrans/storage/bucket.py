@@ -62,7 +62,7 @@ class BucketStore(BlobStore):
         path = self._path(key)
         with self._fetching[hash(key) % LOCKS]:
             if not path.is_file():
-                with super().writing(key) as draft, draft.open("wb") as file, self._reaching(key):
+                with super().writing(key) as temporary, temporary.open("wb") as file, self._reaching(key):
                     file.writelines(self._bucket.get(key).stream(CHUNK_BYTES))
             # The time of change stays, as open videos are known by it.
             os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
@@ -84,10 +84,10 @@ class BucketStore(BlobStore):
 
     @contextmanager
     def writing(self, key: str) -> Iterator[Path]:
-        with super().writing(key) as draft:
-            yield draft
+        with super().writing(key) as temporary:
+            yield temporary
             with self._reaching(key):
-                self._bucket.put(key, draft)
+                self._bucket.put(key, temporary)
 
     def add(self, key: str, source: Path, *, link: bool = False) -> None:
         with self._reaching(key):

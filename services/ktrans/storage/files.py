@@ -12,14 +12,14 @@ from ktrans.errors import OutputError
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path beside `path`, with its suffix, that replaces it only if the block ends without an error."""
-    draft = path.with_name(f".ktrans-{secrets.token_hex(6)}{path.suffix}")
+    temporary = path.with_name(f".ktrans-{secrets.token_hex(6)}{path.suffix}")
     try:
-        yield draft
-        draft.replace(path)
+        yield temporary
+        temporary.replace(path)
     except OSError as error:
         raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def digest_of(path: Path) -> str:

@@ -52,8 +52,8 @@ def translate_file(path: Path, output: Path, stage: TranslationStage, request: T
         words = next(remaining).text
         return f"{cue[0].removesuffix(cue[3])}\n{markup.rewrite(cue[3], words)}" if words else cue[0]
 
-    with replacing(output) as draft:
-        draft.write_bytes(CUE.sub(rewrite, text).encode())
+    with replacing(output) as temporary:
+        temporary.write_bytes(CUE.sub(rewrite, text).encode())
     return translated
 
 
@@ -63,8 +63,8 @@ def write_srt(path: Path, cues: list[Cue]) -> None:
         f"{number}\n{_clock(cue.start)} --> {_clock(cue.end)}\n{SRT.escape(cue.text)}\n\n"
         for number, cue in enumerate(shown, 1)
     )
-    with replacing(path) as draft:
-        draft.write_bytes("".join(entries).encode())
+    with replacing(path) as temporary:
+        temporary.write_bytes("".join(entries).encode())
 
 
 def _nanos(clock: str) -> int:

@@ -5,13 +5,13 @@ import re
 from typing import Any
 
 from ktrans.contracts.text import TextRange
+from ktrans.language.chinese import respell
+from ktrans.language.detection import writing_of
 from ktrans.language.tags import language_name
-from ktrans.translation.chinese import respell
-from ktrans.translation.detection import writing_of
 from ktrans.translation.emphasis import NOT_FOUND
 from ktrans.translation.guards import WORD, longest_answer
 from ktrans.translation.tidying import tidy
-from ktrans.translation.translator import Assignment, Draft, Task
+from ktrans.translation.translator import Assignment, Draft, TranslationUnit
 from ktrans.translation.verbatim import Kind
 
 INSTRUCTIONS = """\
@@ -42,46 +42,46 @@ def instructions(assignment: Assignment) -> str:
     return INSTRUCTIONS.format(source=language_name(assignment.source), target=language_name(assignment.target))
 
 
-def message(assignment: Assignment, tasks: list[Task], rejected: str = "") -> str:
+def message(assignment: Assignment, units: list[TranslationUnit], rejected: str = "") -> str:
     blocks = {
-        key: _block(task, assignment.target) | ({"rejected": rejected} if rejected else {})
-        for key, task in zip(_keys(tasks), tasks, strict=True)
+        key: _block(unit, assignment.target) | ({"rejected": rejected} if rejected else {})
+        for key, unit in zip(_keys(units), units, strict=True)
     }
     slide = "\n".join(assignment.slide)[:CONTEXT_CHARACTERS]
     return json.dumps({"slide": slide, "blocks": blocks}, ensure_ascii=False)
 
 
-def schema(tasks: list[Task]) -> dict[str, Any]:
+def schema(units: list[TranslationUnit]) -> dict[str, Any]:
     """The lengths end a loop early, and are too long for an answer cut at one to pass the guards."""
-    properties: dict[str, dict[str, Any]] = {key: {"type": "string"} for key in _keys(tasks)}
-    for key, task in zip(_keys(tasks), tasks, strict=True):
-        if (most := 2 * longest_answer(_tagged(task))) <= LONGEST_ENFORCED:
+    properties: dict[str, dict[str, Any]] = {key: {"type": "string"} for key in _keys(units)}
+    for key, unit in zip(_keys(units), units, strict=True):
+        if (most := 2 * longest_answer(_tagged(unit))) <= LONGEST_ENFORCED:
             properties[key]["maxLength"] = most
-    return {"type": "object", "properties": properties, "required": _keys(tasks), "additionalProperties": False}
+    return {"type": "object", "properties": properties, "required": _keys(units), "additionalProperties": False}
 
 
-def read_reply(reply: str, tasks: list[Task], target: str) -> list[Draft] | None:
+def read_reply(reply: str, units: list[TranslationUnit], target: str) -> list[Draft] | None:
     """None unless every block, and no other, has an answer: a model that skips one may have shifted the rest."""
     reply = reply.rpartition("</think>")[2]
     try:
         answers = json.loads(reply[reply.find("{") : reply.rfind("}") + 1], strict=False)
     except ValueError:
         return None
-    if set(answers) != set(_keys(tasks)) or not all(isinstance(answer, str) for answer in answers.values()):
+    if set(answers) != set(_keys(units)) or not all(isinstance(answer, str) for answer in answers.values()):
         return None
-    return [_draft(task, answers[key], target) for key, task in zip(_keys(tasks), tasks, strict=True)]
+    return [_draft(unit, answers[key], target) for key, unit in zip(_keys(units), units, strict=True)]
 
 
-def _keys(tasks: list[Task]) -> list[str]:
-    return [f"b{number}" for number in range(1, len(tasks) + 1)]
+def _keys(units: list[TranslationUnit]) -> list[str]:
+    return [f"b{number}" for number in range(1, len(units) + 1)]
 
 
-def _block(task: Task, target: str) -> dict[str, Any]:
-    passage = task.passage
-    settled = [(passage.text[fixed.start : fixed.end], fixed) for fixed in task.fixed]
+def _block(unit: TranslationUnit, target: str) -> dict[str, Any]:
+    passage = unit.passage
+    settled = [(passage.text[fixed.start : fixed.end], fixed) for fixed in unit.fixed]
     ems = max(passage.room_ems * GROWTH, SMALLEST_BUDGET_EMS) if passage.room_ems else 0
     block = {
-        "text": _tagged(task),
+        "text": _tagged(unit),
         "keep": [text for text, fixed in settled if text == fixed.rendering],
         "terms": {text: f.rendering for text, f in settled if text != f.rendering and f.kind in (Kind.TERM, Kind.NAME)},
         "max_characters": round(ems * CHARACTERS_PER_EM[writing_of(target) == "CJK"]),
@@ -89,11 +89,11 @@ def _block(task: Task, target: str) -> dict[str, Any]:
     return {name: value for name, value in block.items() if value}
 
 
-def _tagged(task: Task) -> str:
-    text = task.passage.text
+def _tagged(unit: TranslationUnit) -> str:
+    text = unit.passage.text
     if TAG.search(text):
         return text
-    spans = [(number, span) for number, span in enumerate(task.passage.emphasis, 1) if span.start < span.end]
+    spans = [(number, span) for number, span in enumerate(unit.passage.emphasis, 1) if span.start < span.end]
     tags = [(span.start, 1, f"<e{number}>") for number, span in spans]
     tags += [(span.end, 0, f"</e{number}>") for number, span in spans]
     for position, _, tag in sorted(tags, reverse=True):
@@ -101,8 +101,8 @@ def _tagged(task: Task) -> str:
     return text
 
 
-def _draft(task: Task, answer: str, target: str) -> Draft:
-    source = task.passage.text
+def _draft(unit: TranslationUnit, answer: str, target: str) -> Draft:
+    source = unit.passage.text
     answer = respell(" ".join(answer.encode(errors="replace").decode().split()), target)
     if TAG.search(source):
         return Draft(tidy(source, answer))
@@ -113,7 +113,7 @@ def _draft(task: Task, answer: str, target: str) -> Draft:
         tag.groups(): len("".join(WORD.findall(TAG.sub("", answer[: tag.start()])))) for tag in TAG.finditer(answer)
     }
     emphasis = []
-    for number in range(1, len(task.passage.emphasis) + 1):
+    for number in range(1, len(unit.passage.emphasis) + 1):
         start, end = counts.get(("", str(number)), len(places)), counts.get(("/", str(number)), 0)
         emphasis.append(TextRange(places[start], places[end - 1] + 1) if start < end <= len(places) else NOT_FOUND)
     return Draft(text, emphasis=emphasis)

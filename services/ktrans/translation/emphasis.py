@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 
 from ktrans.contracts.text import TextRange
-from ktrans.translation.chinese import plainest_form
+from ktrans.language.chinese import plainest_form
 from ktrans.translation.dictionary import FUNCTION_WORDS, LONGEST_WORD, dictionary, stem
 from ktrans.translation.folding import HAN, Folded, fold, inside_word
 from ktrans.translation.guards import WORD

@@ -8,8 +8,8 @@ from functools import lru_cache
 import regex
 
 from ktrans.contracts.text import TextRange
+from ktrans.language.chinese import plainest_form
 from ktrans.language.writing import UNSPACED_SCRIPTS
-from ktrans.translation.chinese import plainest_form
 
 PLAIN_PUNCTUATION = str.maketrans("。、“”„«»「」『』‘’‚–—−‐【】《》", '.,"""""""""\'\'\'----[]""')
 HAN = regex.compile(r"\p{Han}")

@@ -5,12 +5,12 @@ from collections import Counter
 
 import regex
 
+from ktrans.language.detection import CLEAR_LEAD, count_words, lead, writing_of
 from ktrans.language.tags import base_of
 from ktrans.language.writing import UNSPACED_SCRIPTS
-from ktrans.translation.detection import CLEAR_LEAD, count_words, lead, writing_of
 from ktrans.translation.folding import fold
 from ktrans.translation.glossary import holds_term
-from ktrans.translation.translator import Task
+from ktrans.translation.translator import TranslationUnit
 from ktrans.translation.verbatim import Kind, prose_of
 
 WORD = regex.compile(rf"(?V1)[{UNSPACED_SCRIPTS}]|[[\p{{L}}\p{{N}}]--[{UNSPACED_SCRIPTS}]]+")
@@ -24,16 +24,16 @@ LONGEST_LOOP_WORDS = 6
 LOOP_REPEATS = 3
 
 
-def find_fault(task: Task, translation: str, source: str, target: str) -> str | None:
+def find_fault(unit: TranslationUnit, translation: str, source: str, target: str) -> str | None:
     """Why the translation cannot be trusted, as the end of a sentence about it; None if it passes."""
-    text = task.passage.text
+    text = unit.passage.text
     if not WORD.search(translation):
         return "is empty"
     if regex.search(r"[⁇\ufffd]|<unk>", translation):
         return "has characters that the model cannot write"
     if _loops(translation) and not _loops(text):
         return "repeats itself"
-    if lost := _lost(task, translation):
+    if lost := _lost(unit, translation):
         return f"loses “{lost}”"
     if _length(translation) > longest_answer(text):
         return "says much more than the source"
@@ -41,7 +41,7 @@ def find_fault(task: Task, translation: str, source: str, target: str) -> str | 
         return "leaves out much of the source"
     if is_copy(text, translation):
         return "repeats the source"
-    if not _is_in(task, translation, source, target):
+    if not _is_in(unit, translation, source, target):
         return "is in another language"
     return None
 
@@ -55,16 +55,16 @@ def is_copy(text: str, translation: str) -> bool:
     return WORD.findall(fold(text)) == WORD.findall(fold(translation))
 
 
-def missed_terms(task: Task, translation: str) -> list[str]:
+def missed_terms(unit: TranslationUnit, translation: str) -> list[str]:
     """The glossary's renderings that the translation should hold and does not."""
-    wanted = dict.fromkeys(fixed.rendering for fixed in task.fixed if fixed.kind is Kind.TERM)
+    wanted = dict.fromkeys(fixed.rendering for fixed in unit.fixed if fixed.kind is Kind.TERM)
     return [rendering for rendering in wanted if not holds_term(translation, rendering)]
 
 
-def _lost(task: Task, translation: str) -> str | None:
-    wanted = Counter(fixed.rendering for fixed in task.fixed if fixed.kind is not Kind.TERM)
+def _lost(unit: TranslationUnit, translation: str) -> str | None:
+    wanted = Counter(fixed.rendering for fixed in unit.fixed if fixed.kind is not Kind.TERM)
     for rendering, count in wanted.items():
-        if _count(rendering, translation) < min(count, _count(rendering, task.passage.text) or count):
+        if _count(rendering, translation) < min(count, _count(rendering, unit.passage.text) or count):
             return rendering
     return None
 
@@ -94,13 +94,13 @@ def _length(text: str) -> int:
     return len(text) + (LETTERS_PER_CHARACTER - 1) * count_words(text)["CJK"]
 
 
-def _is_in(task: Task, translation: str, source: str, target: str) -> bool:
+def _is_in(unit: TranslationUnit, translation: str, source: str, target: str) -> bool:
     prose = translation
-    for fixed in task.fixed:
+    for fixed in unit.fixed:
         prose = prose.replace(fixed.rendering, " ")
     words, writing = count_words(prose), writing_of(target)
     if writing != "CJK" and words["CJK"]:
         return False
     if writing != writing_of(source):
-        return words[writing] > 0 or not count_words(prose_of(task.passage.text, task.fixed))
+        return words[writing] > 0 or not count_words(prose_of(unit.passage.text, unit.fixed))
     return writing == "CJK" or lead(prose, base_of(source), base_of(target)) <= CLEAR_LEAD

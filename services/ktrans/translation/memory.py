@@ -33,7 +33,7 @@ NEGATIONS = frozenset({"not", "nor", "non", "none", "never"})
 
 
 @dataclass(frozen=True)
-class Match:
+class MemoryMatch:
     target: str
     doubts: list[Doubt] = field(default_factory=list)
     unchanged: bool = False
@@ -56,35 +56,35 @@ class Memory:
             self._templates[NUMBER.sub("\0", outline)].append(pair)
             self._by_length[len(outline)].append(outline)
 
-    def find(self, text: str) -> Match | None:
+    def find(self, text: str) -> MemoryMatch | None:
         return self._whole(text) or self._after_marker(text) or self._by_sentence(text)
 
-    def _whole(self, text: str) -> Match | None:
+    def _whole(self, text: str) -> MemoryMatch | None:
         if pair := self._exact.get(text) or self._folded.get(fold(text)) or self._outlined.get(_outline(text)):
-            return Match(pair.target, unchanged=pair.source == pair.target)
+            return MemoryMatch(pair.target, unchanged=pair.source == pair.target)
         return self._renumbered(text) or self._slipped(text)
 
-    def _after_marker(self, text: str) -> Match | None:
+    def _after_marker(self, text: str) -> MemoryMatch | None:
         marker = MARKER.match(text)
         match = marker and self._whole(text[marker.end() :])
         return replace(match, target=f"{marker[0].rstrip()} {match.target}") if match else None
 
-    def _by_sentence(self, text: str) -> Match | None:
+    def _by_sentence(self, text: str) -> MemoryMatch | None:
         sentences = split_sentences(text)
         matches = [match for s in sentences if len(sentences) > 1 and (match := self._whole(text[s.start : s.end]))]
         if len(matches) < len(sentences):
             return None
         doubts = [doubt for match in matches for doubt in match.doubts]
-        return Match(join_sentences([match.target for match in matches], self._language), doubts)
+        return MemoryMatch(join_sentences([match.target for match in matches], self._language), doubts)
 
-    def _renumbered(self, text: str) -> Match | None:
+    def _renumbered(self, text: str) -> MemoryMatch | None:
         outline = _outline(text)
         for pair in reversed(self._templates.get(NUMBER.sub("\0", outline), [])):
             if target := renumber(pair.target, numbers_in(_outline(pair.source)), numbers_in(outline)):
-                return Match(target, unchanged=pair.source == pair.target)
+                return MemoryMatch(target, unchanged=pair.source == pair.target)
         return None
 
-    def _slipped(self, text: str) -> Match | None:
+    def _slipped(self, text: str) -> MemoryMatch | None:
         outline = _outline(text)
         if len(outline) < LONG_LINE_LETTERS and len(HAN.findall(outline)) < LONG_LINE_HAN:
             return None
@@ -96,7 +96,7 @@ class Memory:
         if not _is_slip(text, outline, pair.source, found[0][0]):
             return None
         doubt = Doubt(DoubtKind.UNSURE_READING, f"taken for the memory's “{pair.source}”, one character away")
-        return Match(pair.target, [doubt], unchanged=pair.source == pair.target)
+        return MemoryMatch(pair.target, [doubt], unchanged=pair.source == pair.target)
 
 
 def _outline(text: str) -> str:

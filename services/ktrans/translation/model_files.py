@@ -99,17 +99,17 @@ def _convert(spec: str, folder: Path, converted: Path) -> None:
     try:
         converted.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=converted.parent) as scratch:
-            draft = Path(scratch, "model")
-            command = [sys.executable, "-m", "ktrans.translation.convert", str(folder.resolve()), str(draft)]
+            temporary = Path(scratch, "model")
+            command = [sys.executable, "-m", "ktrans.translation.convert", str(folder.resolve()), str(temporary)]
             result = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
             if result.returncode:
                 reason = result.stderr.strip().rpartition("\n")[2] or f"exit code {result.returncode}"
                 raise ModelError(f"{spec} cannot be converted: {reason}")
-            shutil.copyfile(folder / "config.json", draft / ORIGINAL_CONFIG)
+            shutil.copyfile(folder / "config.json", temporary / ORIGINAL_CONFIG)
             for name in TOKENIZER_FILES:
                 if (folder / name).is_file():
-                    shutil.copyfile(folder / name, draft / name)
-            draft.rename(converted)
+                    shutil.copyfile(folder / name, temporary / name)
+            temporary.rename(converted)
     except OSError as error:
         # Another process may have converted the same model meanwhile.
         if not converted.is_dir():

@@ -5,8 +5,8 @@ from functools import cache
 
 import regex
 
+from ktrans.language.chinese import respell
 from ktrans.language.tags import base_of, script_of
-from ktrans.translation.chinese import respell
 from ktrans.translation.dictionary import FUNCTION_WORDS, dictionary, stem
 from ktrans.translation.verbatim import Fixed, Kind
 

@@ -7,7 +7,7 @@ import regex
 
 from ktrans.translation.folding import WORD_PART
 from ktrans.translation.tidying import ENDS_SENTENCE
-from ktrans.translation.translator import Task
+from ktrans.translation.translator import TranslationUnit
 from ktrans.translation.verbatim import Fixed, Kind, substitute
 
 STAND_IN_LETTERS = "XQZYKW"
@@ -35,33 +35,33 @@ class Phrasing:
         return pattern.sub(lambda match: self.stand_ins[match[0]], translation)
 
 
-def open_phrasings(task: Task, can_read: Callable[[str], bool], language: str) -> list[Phrasing]:
+def open_phrasings(unit: TranslationUnit, can_read: Callable[[str], bool], language: str) -> list[Phrasing]:
     """Those that hide as little as possible, as the model then writes best."""
-    text = task.passage.text
-    hidden = [fixed for fixed in task.fixed if fixed.kind is Kind.OPAQUE or not can_read(text[fixed.start : fixed.end])]
-    hidden += _unreadable_signs(task, can_read)
+    text = unit.passage.text
+    hidden = [fixed for fixed in unit.fixed if fixed.kind is Kind.OPAQUE or not can_read(text[fixed.start : fixed.end])]
+    hidden += _unreadable_signs(unit, can_read)
     # Given a term in the target language, a model tends to copy it, with the right article.
-    settled = [f for f in task.fixed if f.kind in {Kind.TERM, Kind.NAME} and f not in hidden and can_read(f.rendering)]
-    phrasings = [_phrase(task, hidden, []), _phrase(task, hidden, settled)]
-    return _variants(task, phrasings, language)
+    settled = [f for f in unit.fixed if f.kind in {Kind.TERM, Kind.NAME} and f not in hidden and can_read(f.rendering)]
+    phrasings = [_phrase(unit, hidden, []), _phrase(unit, hidden, settled)]
+    return _variants(unit, phrasings, language)
 
 
-def closed_phrasings(task: Task, can_read: Callable[[str], bool], language: str) -> list[Phrasing]:
+def closed_phrasings(unit: TranslationUnit, can_read: Callable[[str], bool], language: str) -> list[Phrasing]:
     """Those that hide everything fixed, for a model that did not keep it."""
-    hidden = task.fixed + _unreadable_signs(task, can_read)
-    return _variants(task, [_phrase(task, hidden, [], skip) for skip in (0, 1)], language) if task.fixed else []
+    hidden = unit.fixed + _unreadable_signs(unit, can_read)
+    return _variants(unit, [_phrase(unit, hidden, [], skip) for skip in (0, 1)], language) if unit.fixed else []
 
 
-def _unreadable_signs(task: Task, can_read: Callable[[str], bool]) -> list[Fixed]:
+def _unreadable_signs(unit: TranslationUnit, can_read: Callable[[str], bool]) -> list[Fixed]:
     return [
         Fixed(sign.start(), sign.end(), sign[0], Kind.OPAQUE)
-        for sign in SIGNS.finditer(task.passage.text)
-        if not can_read(sign[0]) and not any(f.start < sign.end() and sign.start() < f.end for f in task.fixed)
+        for sign in SIGNS.finditer(unit.passage.text)
+        if not can_read(sign[0]) and not any(f.start < sign.end() and sign.start() < f.end for f in unit.fixed)
     ]
 
 
-def _phrase(task: Task, hidden: list[Fixed], settled: list[Fixed], skip: int = 0) -> Phrasing:
-    text = task.passage.text
+def _phrase(unit: TranslationUnit, hidden: list[Fixed], settled: list[Fixed], skip: int = 0) -> Phrasing:
+    text = unit.passage.text
     free = [letter for letter in STAND_IN_LETTERS if not regex.search(rf"{letter}\d", text)] or ["XQ"]
     stand_ins = {fixed: f"{free[skip % len(free)]}{number}" for number, fixed in enumerate(hidden, 1)}
     ranges = sorted(hidden + settled, key=lambda fixed: fixed.start)
@@ -69,9 +69,9 @@ def _phrase(task: Task, hidden: list[Fixed], settled: list[Fixed], skip: int = 0
     return Phrasing(phrased, {name: fixed.rendering for fixed, name in stand_ins.items()})
 
 
-def _variants(task: Task, phrasings: list[Phrasing], language: str) -> list[Phrasing]:
-    kept = {word for fixed in task.fixed if fixed.kind is not Kind.TERM for word in fixed.rendering.split()}
-    kept |= {word for fixed in task.fixed for word in fixed.rendering.split() if word not in task.passage.text}
+def _variants(unit: TranslationUnit, phrasings: list[Phrasing], language: str) -> list[Phrasing]:
+    kept = {word for fixed in unit.fixed if fixed.kind is not Kind.TERM for word in fixed.rendering.split()}
+    kept |= {word for fixed in unit.fixed for word in fixed.rendering.split() if word not in unit.passage.text}
     variants: dict[str, Phrasing] = {}
     for phrasing in phrasings:
         texts = [phrasing.text]

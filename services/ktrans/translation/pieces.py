@@ -7,10 +7,10 @@ import regex
 
 from ktrans.contracts.text import TextRange
 from ktrans.contracts.translation import Passage
+from ktrans.language.detection import count_words
 from ktrans.language.writing import UNSPACED
-from ktrans.translation.detection import count_words
 from ktrans.translation.sentences import MARKER, split_sentences
-from ktrans.translation.translator import Task
+from ktrans.translation.translator import TranslationUnit
 from ktrans.translation.verbatim import Kind, prose_of, substitute
 
 SIGN = r"[\p{So}\p{Sk}←-⇿⟵-⟿\ufe0f\u200d]"
@@ -21,23 +21,23 @@ ENCLOSED = regex.compile(r"\([^()]+\)|（[^（）]+）|\[[^\[\]]+\]|“[^“”]
 UNPAIRED = regex.compile(r"^[(（](?=[^)）]*$)|(?<=^[^(（]*)[)）]$")
 """One bracket of a remark that goes on in another block."""
 
-Piece = Task | str
+Piece = TranslationUnit | str
 
 
-def cut(task: Task) -> list[Piece]:
-    """Tasks for the model, and between them the text that needs none, as it is to be drawn."""
-    text = task.passage.text
-    unbroken = [TextRange(fixed.start, fixed.end) for fixed in task.fixed if fixed.kind is not Kind.LITERAL]
+def cut(unit: TranslationUnit) -> list[Piece]:
+    """Units for the model, and between them the text that needs none, as it is to be drawn."""
+    text = unit.passage.text
+    unbroken = [TextRange(fixed.start, fixed.end) for fixed in unit.fixed if fixed.kind is not Kind.LITERAL]
     pieces: list[Piece] = []
     done = 0
     for sentence in split_sentences(text, unbroken):
         for clause in _clauses(text, sentence, unbroken):
-            core = _core(text, clause, [TextRange(f.start, f.end) for f in task.fixed if f.end - f.start > 1])
-            inner = _slice(task, core.start, core.end)
+            core = _core(text, clause, [TextRange(f.start, f.end) for f in unit.fixed if f.end - f.start > 1])
+            inner = _slice(unit, core.start, core.end)
             if count_words(prose_of(inner.passage.text, inner.fixed)):
-                pieces += [_rendered(_slice(task, done, core.start)), inner]
+                pieces += [_rendered(_slice(unit, done, core.start)), inner]
                 done = core.end
-    return [*pieces, _rendered(_slice(task, done, len(text)))]
+    return [*pieces, _rendered(_slice(unit, done, len(text)))]
 
 
 def join(parts: list[str], *, spaced: bool) -> str:
@@ -86,11 +86,11 @@ def _core(text: str, span: TextRange, unbroken: list[TextRange]) -> TextRange:
             return span
 
 
-def _slice(task: Task, start: int, end: int) -> Task:
-    inside = [fixed for fixed in task.fixed if start <= fixed.start and fixed.end <= end]
+def _slice(unit: TranslationUnit, start: int, end: int) -> TranslationUnit:
+    inside = [fixed for fixed in unit.fixed if start <= fixed.start and fixed.end <= end]
     moved = [replace(fixed, start=fixed.start - start, end=fixed.end - start) for fixed in inside]
-    return Task(Passage(task.passage.text[start:end]), moved)
+    return TranslationUnit(Passage(unit.passage.text[start:end]), moved)
 
 
-def _rendered(task: Task) -> str:
-    return substitute(task.passage.text, task.fixed, [fixed.rendering for fixed in task.fixed])
+def _rendered(unit: TranslationUnit) -> str:
+    return substitute(unit.passage.text, unit.fixed, [fixed.rendering for fixed in unit.fixed])

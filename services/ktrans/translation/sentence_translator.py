@@ -10,15 +10,15 @@ from cachetools import LRUCache
 from rapidfuzz import fuzz
 
 from ktrans.contracts.text import TextRange
+from ktrans.language.chinese import respell
+from ktrans.language.detection import writing_of
 from ktrans.translation import pieces
-from ktrans.translation.chinese import respell
-from ktrans.translation.detection import writing_of
 from ktrans.translation.emphasis import NOT_FOUND, find_by_surprise
 from ktrans.translation.guards import find_fault, is_copy, missed_terms
 from ktrans.translation.phrasing import Phrasing, closed_phrasings, open_phrasings
 from ktrans.translation.sentence_model import Hypothesis, SentenceModel
 from ktrans.translation.tidying import tidy
-from ktrans.translation.translator import CACHED_TEXTS, Assignment, Draft, Task
+from ktrans.translation.translator import CACHED_TEXTS, Assignment, Draft, TranslationUnit
 from ktrans.translation.verbatim import prose_of
 
 UNSURE_SCORE = -0.6
@@ -55,14 +55,14 @@ class SentenceTranslator:
         self._lock = threading.Lock()
 
     def translate(self, assignment: Assignment) -> list[Draft]:
-        cut = [pieces.cut(task) for task in assignment.tasks]
-        chosen = iter(self._choose([piece for group in cut for piece in group if isinstance(piece, Task)]))
+        cut = [pieces.cut(unit) for unit in assignment.units]
+        chosen = iter(self._choose([piece for group in cut for piece in group if isinstance(piece, TranslationUnit)]))
         return [
-            self._draft(task, [piece if isinstance(piece, str) else next(chosen) for piece in group])
-            for task, group in zip(assignment.tasks, cut, strict=True)
+            self._draft(unit, [piece if isinstance(piece, str) else next(chosen) for piece in group])
+            for unit, group in zip(assignment.units, cut, strict=True)
         ]
 
-    def _draft(self, task: Task, parts: list[Candidate | str]) -> Draft:
+    def _draft(self, unit: TranslationUnit, parts: list[Candidate | str]) -> Draft:
         answers = [part for part in parts if isinstance(part, Candidate)]
         if faulty := next((answer for answer in answers if answer.fault), None):
             return Draft(faulty.text, fault=faulty.fault)
@@ -70,7 +70,7 @@ class SentenceTranslator:
             return Draft(guess.text, fault="is a guess")
         texts = [part if isinstance(part, str) else part.text for part in parts]
         text = pieces.join(texts, spaced=writing_of(self._target) != "CJK" or self._target == "ko")
-        emphasis = [self._follow(task.passage.text, span, text) for span in task.passage.emphasis]
+        emphasis = [self._follow(unit.passage.text, span, text) for span in unit.passage.emphasis]
         return Draft(text, unsure=any(answer.score < UNSURE_SCORE for answer in answers), emphasis=emphasis)
 
     def _follow(self, text: str, span: TextRange, translation: str) -> TextRange:
@@ -85,34 +85,34 @@ class SentenceTranslator:
                 return found
         return NOT_FOUND
 
-    def _choose(self, tasks: list[Task]) -> list[Candidate]:
+    def _choose(self, units: list[TranslationUnit]) -> list[Candidate]:
         can_read = self._model.can_read
-        first = self._candidates(tasks, [open_phrasings(task, can_read, self._source) for task in tasks])
+        first = self._candidates(units, [open_phrasings(unit, can_read, self._source) for unit in units])
         done = [any(not candidate.fault and not candidate.missed_terms for candidate in group) for group in first]
-        again = [[] if ok else closed_phrasings(t, can_read, self._source) for t, ok in zip(tasks, done, strict=True)]
-        second = self._candidates(tasks, again)
-        return [_best(task, one + two) for task, one, two in zip(tasks, first, second, strict=True)]
+        again = [[] if ok else closed_phrasings(t, can_read, self._source) for t, ok in zip(units, done, strict=True)]
+        second = self._candidates(units, again)
+        return [_best(unit, one + two) for unit, one, two in zip(units, first, second, strict=True)]
 
-    def _candidates(self, tasks: list[Task], phrasings: list[list[Phrasing]]) -> list[list[Candidate]]:
+    def _candidates(self, units: list[TranslationUnit], phrasings: list[list[Phrasing]]) -> list[list[Candidate]]:
         answers = self._decode([phrasing.text for group in phrasings for phrasing in group])
         return [
             [
-                self._judge(task, text, hypothesis.score)
+                self._judge(unit, text, hypothesis.score)
                 for phrasing in group
                 for hypothesis in answers[phrasing.text]
                 if (text := phrasing.restore(respell(hypothesis.text, self._target))) is not None
             ]
-            for task, group in zip(tasks, phrasings, strict=True)
+            for unit, group in zip(units, phrasings, strict=True)
         ]
 
-    def _judge(self, task: Task, text: str, score: float) -> Candidate:
-        source = task.passage.text
+    def _judge(self, unit: TranslationUnit, text: str, score: float) -> Candidate:
+        source = unit.passage.text
         text = tidy(source, text)
         # Many short terms are the same in both languages, and forbidding that would force a wrong word.
         if is_copy(source, text) and writing_of(self._source) == writing_of(self._target):
-            return Candidate(source, score, None, len(missed_terms(task, source)))
-        fault = find_fault(task, text, self._source, self._target)
-        return Candidate(text, score, fault, len(missed_terms(task, text)))
+            return Candidate(source, score, None, len(missed_terms(unit, source)))
+        fault = find_fault(unit, text, self._source, self._target)
+        return Candidate(text, score, fault, len(missed_terms(unit, text)))
 
     def _decode(self, texts: list[str]) -> dict[str, list[Hypothesis]]:
         with self._lock:
@@ -127,17 +127,17 @@ class SentenceTranslator:
         return respell(text, "zh") if self._source == "zh-Hant" else text
 
 
-def _best(task: Task, candidates: list[Candidate]) -> Candidate:
+def _best(unit: TranslationUnit, candidates: list[Candidate]) -> Candidate:
     """Minimum Bayes risk: the sound answer that is most like the others, weighted by their probability."""
     sound = [candidate for candidate in candidates if not candidate.fault]
     if not sound:
         return max(candidates, key=lambda candidate: candidate.score, default=Candidate("", 0, "is empty", 0))
     fewest = min(candidate.missed_terms for candidate in sound)
     sound = [candidate for candidate in sound if candidate.missed_terms == fewest]
-    text = task.passage.text
+    text = unit.passage.text
     if text.isalpha() and any(_respells(text, candidate.text) for candidate in sound):
         sound = [candidate for candidate in sound if candidate.text != text]
-    source_words = set(LONG_WORD.findall(prose_of(text, task.fixed).casefold()))
+    source_words = set(LONG_WORD.findall(prose_of(text, unit.fixed).casefold()))
     weights = [math.exp(candidate.score) for candidate in sound]
 
     def merit(candidate: Candidate) -> float:

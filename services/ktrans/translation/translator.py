@@ -12,7 +12,7 @@ CACHED_TEXTS = 50_000
 
 
 @dataclass(frozen=True)
-class Task:
+class TranslationUnit:
     passage: Passage
     fixed: list[Fixed]
     """In reading order, without overlaps."""
@@ -22,7 +22,7 @@ class Task:
 class Assignment:
     """The passages of one slide that the memory lacks."""
 
-    tasks: list[Task]
+    units: list[TranslationUnit]
     source: str
     target: str
     slide: list[str] = field(default_factory=list)
@@ -45,5 +45,5 @@ class Translator(Protocol):
     name: str
 
     def translate(self, assignment: Assignment) -> list[Draft]:
-        """One draft for each task."""
+        """One draft for each unit."""
         ...

@@ -7,9 +7,9 @@ from itertools import islice
 
 from ktrans.contracts.translation import Pair
 from ktrans.errors import InputError
+from ktrans.language.chinese import respell
+from ktrans.language.detection import count_words, is_in_target
 from ktrans.language.tags import base_of, find_language, same_language
-from ktrans.translation.chinese import respell
-from ktrans.translation.detection import count_words, is_in_target
 
 Table = list[list[str]]
 

@@ -14,7 +14,7 @@ ROW_SUFFIXES = (".xlsx", *SEPARATORS, ".xlf", ".xliff", ".tmx")
 
 
 @dataclass(frozen=True)
-class Row:
+class TranslationRow:
     source: str
     draft: str
     """Empty if there is none."""
@@ -29,7 +29,7 @@ def check_rows_path(path: Path) -> None:
         raise UsageError(f"cannot tell a format from the name {path.name}; end it in one of {', '.join(ROW_SUFFIXES)}")
 
 
-def write_rows(path: Path, rows: list[Row], target: str, source: str = "") -> None:
+def write_rows(path: Path, rows: list[TranslationRow], target: str, source: str = "") -> None:
     """In the format that the path's suffix names. TMX has no place for a row without a draft."""
     check_rows_path(path)
     suffix = path.suffix.lower()
@@ -38,19 +38,19 @@ def write_rows(path: Path, rows: list[Row], target: str, source: str = "") -> No
     # With their roles, so that the tags `id` and `no` are read as languages.
     header = [f"source ({source})" if source else "source", f"target ({target})", "lecture", "time"]
     table = [header, *([row.source, row.draft, row.lecture, _clock(row.seconds)] for row in rows)]
-    with replacing(path) as draft:
+    with replacing(path) as temporary:
         if suffix == ".xlsx":
-            write_workbook(draft, table)
+            write_workbook(temporary, table)
         elif suffix in SEPARATORS:
-            write_delimited(draft, table, SEPARATORS[suffix])
+            write_delimited(temporary, table, SEPARATORS[suffix])
         else:
             units = [(Pair(row.source, row.draft), f"{row.lecture} {_clock(row.seconds)}") for row in rows]
-            draft.write_bytes(xliff_bytes(units, source, target))
+            temporary.write_bytes(xliff_bytes(units, source, target))
 
 
 def write_tmx(path: Path, memory: list[Pair], target: str, source: str = "") -> None:
-    with replacing(path) as draft:
-        draft.write_bytes(tmx_bytes(memory, source, target))
+    with replacing(path) as temporary:
+        temporary.write_bytes(tmx_bytes(memory, source, target))
 
 
 def _clock(seconds: float) -> str:

@@ -5,8 +5,7 @@ from alembic import command
 from sqlalchemy import select, text
 
 from ktrans.errors import UsageError
-from ktrans.orchestrator.accounts import users
-from ktrans.orchestrator.database import courses, uploads
+from ktrans.orchestrator.database import courses, uploads, users
 from ktrans.orchestrator.database.engine import Database, migrations
 from ktrans.orchestrator.database.tables import OrphanedBlobRow, UploadRow
 from ktrans.settings import Settings

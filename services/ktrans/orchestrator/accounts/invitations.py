@@ -7,8 +7,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from ktrans.errors import ForbiddenError
-from ktrans.orchestrator.accounts import users
 from ktrans.orchestrator.accounts.passwords import digest_of, has_passwords
+from ktrans.orchestrator.database import users
 from ktrans.orchestrator.database.tables import InvitationRow, MemberRow, UserRow, now
 
 LIFE = timedelta(days=7)

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from ktrans.contracts.accounts import Login
 from ktrans.errors import InputError, LimitError
-from ktrans.orchestrator.accounts.users import create_token
+from ktrans.orchestrator.accounts.tokens import create_token
 from ktrans.orchestrator.database.tables import AttemptRow, PasswordRow, TokenRow, now
 
 SHORTEST, LONGEST = 10, 256

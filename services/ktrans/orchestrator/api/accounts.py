@@ -7,9 +7,9 @@ from sqlalchemy import delete
 from ktrans.contracts import accounts as api
 from ktrans.contracts.orchestrator import User
 from ktrans.errors import CredentialsError, ForbiddenError, StateError
-from ktrans.orchestrator.accounts import invitations, passwords, users
+from ktrans.orchestrator.accounts import invitations, passwords
 from ktrans.orchestrator.api.backend import Backend
-from ktrans.orchestrator.database import courses
+from ktrans.orchestrator.database import courses, users
 from ktrans.orchestrator.database.tables import UserRow
 
 WORKERS = 4
@@ -56,18 +56,18 @@ class AccountsService:
         return api.ChangePasswordResponse()
 
     def delete_account(self, request: api.DeleteAccountRequest) -> api.DeleteAccountResponse:
-        user, litter = self._confirmed(request.password), []
+        user, orphans = self._confirmed(request.password), []
         with self.backend.database.writing() as session:
             for course in courses.list_courses(session, user):
                 session.refresh(course, with_for_update={"key_share": True})
                 others = [member for member in course.members if member.user_id != user.id]
                 if not others:
-                    litter += courses.delete_course(session, course)
+                    orphans += courses.delete_course(session, course)
                 elif not any(member.owner for member in others):
                     raise StateError(f"you are the only owner of “{course.name}”; make a member one, or delete it")
             session.flush()
             session.execute(delete(UserRow).filter_by(id=user.id))
-        self.backend.discard(litter)
+        self.backend.discard(orphans)
         return api.DeleteAccountResponse()
 
     def create_invitation(self, request: api.CreateInvitationRequest) -> api.CreateInvitationResponse:

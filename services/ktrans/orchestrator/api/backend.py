@@ -8,7 +8,7 @@ from threading import BoundedSemaphore
 from ktrans.contracts.orchestrator import JobOptions, User
 from ktrans.errors import LimitError, ServiceError, UsageError
 from ktrans.language.tags import parse_language
-from ktrans.orchestrator.accounts.users import authenticate
+from ktrans.orchestrator.accounts.tokens import authenticate
 from ktrans.orchestrator.database.engine import Database
 from ktrans.orchestrator.database.fields import one_line
 from ktrans.orchestrator.workflows.queue import JobQueue
@@ -26,7 +26,7 @@ WORKERS = WATCHES + TRANSFERS + IMAGES + 32
 """A long call holds a thread. Each kind has its share, so that short calls always find one."""
 
 
-class Places:
+class ConcurrencyLimit:
     """A number of calls of one kind that may run at once."""
 
     def __init__(self, count: int, what: str) -> None:
@@ -48,9 +48,9 @@ class Backend:
         self.stages = Stages(settings, self.blobs)
         self.queue = JobQueue(self.database, self.stages, executor)
         self.translators = list(dict.fromkeys(["auto", "none", *settings.translators]))
-        self.watches = Places(WATCHES, "watches")
-        self.transfers = Places(TRANSFERS, "uploads and downloads")
-        self.images = Places(IMAGES, "images")
+        self.watches = ConcurrencyLimit(WATCHES, "watches")
+        self.transfers = ConcurrencyLimit(TRANSFERS, "uploads and downloads")
+        self.images = ConcurrencyLimit(IMAGES, "images")
         self._upkeep = Upkeep(self.database, self.stages, self.queue)
 
     def start(self) -> None:
@@ -82,7 +82,7 @@ class Backend:
         )
 
     def discard(self, prefixes: list[str]) -> None:
-        """Delete blobs that a committed transaction has recorded as litter. Upkeep makes up for a failure."""
+        """Delete blobs that a committed transaction has recorded as orphans. Upkeep makes up for a failure."""
         with suppress(ServiceError):
             for prefix in prefixes:
                 self.blobs.delete(prefix)

@@ -15,7 +15,7 @@ from ktrans.orchestrator.database.wordings import get_wording
 from ktrans.orchestrator.workflows.checkpoints import JobStages
 from ktrans.orchestrator.workflows.run import pipeline_options
 from ktrans.pipeline.image_source import ImageSource
-from ktrans.pipeline.job import Job
+from ktrans.pipeline.job import Pipeline
 from ktrans.storage.blobs import BlobStore
 
 MOST_BYTES = 32 << 20
@@ -36,7 +36,7 @@ def translate_image(backend: Backend, user: User, request: TranslateImageRequest
         if not is_image(blobs.file("source")):
             raise InputError("it is not a PNG, JPEG, WebP, BMP or TIFF image")
         measure(blobs.file("source"), backend.settings)
-        job = Job(JobStages(backend.stages, blobs, new_id()), ImageSource(blobs, "source", "work"), "work")
-        script = job.read(pipeline_options(options, wording_key))
-        job.write(script, output)
+        pipeline = Pipeline(JobStages(backend.stages, blobs, new_id()), ImageSource(blobs, "source", "work"), "work")
+        script = pipeline.read(pipeline_options(options, wording_key))
+        pipeline.write(script, output)
         return TranslateImageResponse(output.read_bytes(), script)

@@ -11,10 +11,10 @@ from ktrans.contracts.timing import SECOND
 from ktrans.contracts.translation import Wording
 from ktrans.errors import ForbiddenError
 from ktrans.language.tags import parse_language
-from ktrans.orchestrator.accounts import users
+from ktrans.orchestrator.accounts import tokens
 from ktrans.orchestrator.api import instant, transfers
 from ktrans.orchestrator.api.backend import Backend
-from ktrans.orchestrator.database import courses, jobs, scripts, wordings
+from ktrans.orchestrator.database import courses, jobs, scripts, users, wordings
 from ktrans.orchestrator.database.tables import JobRow
 
 LARGEST_REQUEST = 128 << 20
@@ -51,21 +51,21 @@ class OrchestratorService:
             raise ForbiddenError("only an administrator may create users")
         with self.backend.database.writing() as session:
             user = users.create_user(session, request.name, admin=request.admin)
-            return api.CreateUserResponse(user, users.create_token(session, user.id, "first")[1])
+            return api.CreateUserResponse(user, tokens.create_token(session, user.id, "first")[1])
 
     def create_token(self, request: api.CreateTokenRequest) -> api.CreateTokenResponse:
         with self.backend.database.writing() as session:
             return api.CreateTokenResponse(
-                *users.create_token(session, self.user.id, request.label, request.expire_time)
+                *tokens.create_token(session, self.user.id, request.label, request.expire_time)
             )
 
     def list_tokens(self, request: api.ListTokensRequest) -> api.ListTokensResponse:
         with self.backend.database.reading() as session:
-            return api.ListTokensResponse([*map(users.describe_token, users.list_tokens(session, self.user.id))])
+            return api.ListTokensResponse([*map(tokens.describe_token, tokens.list_tokens(session, self.user.id))])
 
     def revoke_token(self, request: api.RevokeTokenRequest) -> api.RevokeTokenResponse:
         with self.backend.database.writing() as session:
-            users.revoke_token(session, self.user.id, request.token_id)
+            tokens.revoke_token(session, self.user.id, request.token_id)
         return api.RevokeTokenResponse()
 
     def create_course(self, request: api.CreateCourseRequest) -> api.CreateCourseResponse:
@@ -85,8 +85,8 @@ class OrchestratorService:
     def delete_course(self, request: api.DeleteCourseRequest) -> api.DeleteCourseResponse:
         with self.backend.database.writing() as session:
             course = courses.course_for(session, self.user, request.course_id, owner=True)
-            litter = courses.delete_course(session, course)
-        self.backend.discard(litter)
+            orphans = courses.delete_course(session, course)
+        self.backend.discard(orphans)
         return api.DeleteCourseResponse()
 
     def add_member(self, request: api.AddMemberRequest) -> api.AddMemberResponse:
@@ -154,8 +154,8 @@ class OrchestratorService:
 
     def delete_job(self, request: api.DeleteJobRequest) -> api.DeleteJobResponse:
         with self.backend.database.writing() as session:
-            litter = jobs.delete_job(session, jobs.job_for(session, self.user, request.job_id, lock=True))
-        self.backend.discard(litter)
+            orphans = jobs.delete_job(session, jobs.job_for(session, self.user, request.job_id, lock=True))
+        self.backend.discard(orphans)
         return api.DeleteJobResponse()
 
     def get_script(self, request: api.GetScriptRequest) -> api.GetScriptResponse:

@@ -29,7 +29,7 @@ from ktrans.orchestrator.database.jobs import job_for
 from ktrans.orchestrator.database.tables import JobRow, ReviewRow
 from ktrans.orchestrator.review import approvals, corrections, exchange, history, missed
 from ktrans.orchestrator.review.approvals import Approvals
-from ktrans.orchestrator.review.draft import Draft, has_text_in, source_language_of, translation_of
+from ktrans.orchestrator.review.editable_script import EditableScript, has_text_in, source_language_of, translation_of
 from ktrans.orchestrator.review.preview import PreviewRenderer
 
 OVERTAKEN = "someone has changed this block since you opened it"
@@ -59,43 +59,45 @@ class StudioService:
         )
 
     def get_outline(self, request: api.GetOutlineRequest) -> api.GetOutlineResponse:
-        with self._reading(request.job_id) as (session, draft):
-            return api.GetOutlineResponse(self._outline(session, draft, Approvals(session, draft), keep=False))
+        with self._reading(request.job_id) as (session, script):
+            return api.GetOutlineResponse(self._outline(session, script, Approvals(session, script), keep=False))
 
     def get_keyframe(self, request: api.GetKeyframeRequest) -> api.GetKeyframeResponse:
         """An import, or an edit of a twin, draws nothing. What drawing them finds is kept when they are first seen."""
-        with self._reading(request.job_id) as (session, draft):
-            view = Approvals(session, draft).view(request.time)
-        if findings := self._findings(self._easel(draft), draft, request.time):
+        with self._reading(request.job_id) as (session, script):
+            view = Approvals(session, script).view(request.time)
+        if findings := self._findings(self._preview(script), script, request.time):
             with self._writing(request.job_id) as (session, latest):
-                if latest.row.revision == draft.row.revision:
+                if latest.row.revision == script.row.revision:
                     latest.put(findings)
-                    latest.keep()
+                    latest.save()
                 view = Approvals(session, latest).view(request.time)
         return api.GetKeyframeResponse(view)
 
     def get_picture(self, request: api.GetPictureRequest) -> api.GetPictureResponse:
         if request.translated:
-            draft = self._draft(request.job_id)
-            return api.GetPictureResponse(as_jpeg(self._easel(draft).translated(draft, request.time), request.width))
+            script = self._script(request.job_id)
+            return api.GetPictureResponse(
+                as_jpeg(self._preview(script).translated(script, request.time), request.width)
+            )
         # A strip asks for dozens of these at once, and a still that is kept needs no script.
         with self.backend.database.reading() as session:
-            easel = PreviewRenderer(self.backend.stages, job_for(session, self.user, request.job_id))
-        if not easel.stills.has(request.time):
-            self._draft(request.job_id).track_ids_at(request.time)
-        return api.GetPictureResponse(as_jpeg(easel.stills.get(request.time), request.width))
+            preview = PreviewRenderer(self.backend.stages, job_for(session, self.user, request.job_id))
+        if not preview.stills.has(request.time):
+            self._script(request.job_id).track_ids_at(request.time)
+        return api.GetPictureResponse(as_jpeg(preview.stills.get(request.time), request.width))
 
     def edit_block(self, request: api.EditBlockRequest) -> api.EditBlockResponse:
-        draft = self._draft(request.job_id)
-        if request.track_id not in draft.track_ids_at(request.time):
+        script = self._script(request.job_id)
+        if request.track_id not in script.track_ids_at(request.time):
             raise missing("block")
-        if not history.is_current(draft, {request.track_id: request.version}):
+        if not history.is_current(script, {request.track_id: request.version}):
             raise ConflictError(OVERTAKEN)
-        easel = self._easel(draft)
-        edited = self._edited(easel, draft, request)
-        versions, revision = {track.id: draft.entries[track.id].version for track in edited}, draft.row.revision
-        draft.put(edited)
-        findings = self._findings(easel, draft, request.time)
+        preview = self._preview(script)
+        edited = self._edited(preview, script, request)
+        versions, revision = {track.id: script.entries[track.id].version for track in edited}, script.row.revision
+        script.put(edited)
+        findings = self._findings(preview, script, request.time)
         with self._writing(request.job_id) as (session, latest):
             if not history.is_current(latest, versions):
                 raise ConflictError(OVERTAKEN)
@@ -108,14 +110,14 @@ class StudioService:
             return api.EditBlockResponse(self._outline(session, latest, approved), approved.view(request.time))
 
     def add_block(self, request: api.AddBlockRequest) -> api.AddBlockResponse:
-        draft = self._draft(request.job_id)
-        easel = self._easel(draft)
-        box, source = corrections.inside(request.box, easel.picture), corrections.typed(request.source, "the source")
-        track, times = missed.track_in(easel, draft, request.time, box, source)
-        version = draft.version_at(request.time)
-        draft.add(track, times)
-        draft.put([easel.retranslated(draft, track, self._wording(draft))])
-        track = next((each for each in easel.draw(draft, request.time).tracks if each.id == track.id), track)
+        script = self._script(request.job_id)
+        preview = self._preview(script)
+        box, source = corrections.inside(request.box, preview.picture), corrections.typed(request.source, "the source")
+        track, times = missed.track_in(preview, script, request.time, box, source)
+        version = script.version_at(request.time)
+        script.add(track, times)
+        script.put([preview.retranslated(script, track, self._wording(script))])
+        track = next((each for each in preview.draw(script, request.time).tracks if each.id == track.id), track)
         with self._writing(request.job_id) as (session, latest):
             if latest.version_at(request.time) != version:
                 raise ConflictError("someone has changed this keyframe meanwhile; look at it again")
@@ -125,9 +127,9 @@ class StudioService:
             return api.AddBlockResponse(self._outline(session, latest, approved), approved.view(request.time), track.id)
 
     def undo_edit(self, request: api.UndoEditRequest) -> api.UndoEditResponse:
-        with self._writing(request.job_id) as (session, draft):
-            undone = history.undo(session, self.user, draft)
-            outline = self._outline(session, draft, Approvals(session, draft))
+        with self._writing(request.job_id) as (session, script):
+            undone = history.undo(session, self.user, script)
+            outline = self._outline(session, script, Approvals(session, script))
         if isinstance(undone, ConflictError):
             raise undone
         return api.UndoEditResponse(outline, *undone)
@@ -137,9 +139,9 @@ class StudioService:
             # The course before the job, as in every call that locks both.
             course_for(session, self.user, job_for(session, self.user, request.job_id).course_id, lock=True)
             session.expire_all()
-            draft = self._open(session, request.job_id, lock=True)
-            learned = approvals.approve(session, draft, request)
-            return api.ApproveResponse(self._outline(session, draft, Approvals(session, draft)), learned)
+            script = self._open(session, request.job_id, lock=True)
+            learned = approvals.approve(session, script, request)
+            return api.ApproveResponse(self._outline(session, script, Approvals(session, script)), learned)
 
     def list_regions(self, request: api.ListRegionsRequest) -> api.ListRegionsResponse:
         with self.backend.database.reading() as session:
@@ -161,20 +163,20 @@ class StudioService:
         return api.RemoveRegionResponse()
 
     def export_script(self, request: api.ExportScriptRequest) -> api.ExportScriptResponse:
-        return api.ExportScriptResponse(exchange.export_script(self._draft(request.job_id), request.suffix))
+        return api.ExportScriptResponse(exchange.export_script(self._script(request.job_id), request.suffix))
 
     def import_script(self, request: api.ImportScriptRequest) -> api.ImportScriptResponse:
-        pairs = exchange.read_pairs(request.file, self._draft(request.job_id).options.target_language)
-        with self._writing(request.job_id) as (session, draft):
-            changed, unmatched = exchange.imported(draft, pairs)
-            self._replace(session, draft, changed)
-            outline = self._outline(session, draft, Approvals(session, draft))
+        pairs = exchange.read_pairs(request.file, self._script(request.job_id).options.target_language)
+        with self._writing(request.job_id) as (session, script):
+            changed, unmatched = exchange.imported(script, pairs)
+            self._replace(session, script, changed)
+            outline = self._outline(session, script, Approvals(session, script))
         return api.ImportScriptResponse(outline, len(changed), unmatched)
 
     def apply_memory(self, request: api.ApplyMemoryRequest) -> api.ApplyMemoryResponse:
-        memory = self._wording(self._draft(request.job_id)).memory
-        with self._writing(request.job_id) as (session, draft):
-            self._replace(session, draft, changed := exchange.recalled(draft, memory))
+        memory = self._wording(self._script(request.job_id)).memory
+        with self._writing(request.job_id) as (session, script):
+            self._replace(session, script, changed := exchange.recalled(script, memory))
         return api.ApplyMemoryResponse(len(changed))
 
     def export_wording(self, request: api.ExportWordingRequest) -> api.ExportWordingResponse:
@@ -197,76 +199,78 @@ class StudioService:
             wordings.update_wording(session, course.id, language, put, Wording())
         return api.ImportWordingResponse(len(pairs))
 
-    def _edited(self, easel: PreviewRenderer, draft: Draft, request: api.EditBlockRequest) -> list[Track]:
+    def _edited(self, preview: PreviewRenderer, script: EditableScript, request: api.EditBlockRequest) -> list[Track]:
         """The track, and then its twins if they are to follow."""
-        original = draft.tracks[request.track_id]
+        original = script.tracks[request.track_id]
         source = None if request.source is None else corrections.typed(request.source, "the source")
 
         def reread(track: Track) -> Track:
             track = corrections.as_prose(track)
-            return easel.styled(draft, track if source is None else corrections.with_source(track, source))
+            return preview.styled(script, track if source is None else corrections.with_source(track, source))
 
         track = reread(original)
         if request.translation is not None:
             track = corrections.with_translation(track, corrections.typed(request.translation, "the translation"))
         elif source is not None:
-            track = replace(easel.retranslated(draft, track, self._wording(draft)), doubts=[])
+            track = replace(preview.retranslated(script, track, self._wording(script)), doubts=[])
         if request.look:
-            track = corrections.with_look(track, request.look, easel.picture)
+            track = corrections.with_look(track, request.look, preview.picture)
         if request.frame:
-            track = corrections.with_frame(track, request.frame, easel.picture)
-        twins = draft.twins_of(original) if request.everywhere else []
+            track = corrections.with_frame(track, request.frame, preview.picture)
+        twins = script.twins_of(original) if request.everywhere else []
         return [track, *(corrections.with_translation(reread(twin), translation_of(track)) for twin in twins)]
 
-    def _replace(self, session: Session, draft: Draft, tracks: list[Track]) -> None:
+    def _replace(self, session: Session, script: EditableScript, tracks: list[Track]) -> None:
         """As one edit. Nothing is drawn, since they may be on every slide."""
         if tracks:
-            before = [draft.tracks[track.id] for track in tracks]
-            draft.put(tracks)
-            history.record(session, self.user, draft, tracks[0].read_at, before, [track.id for track in tracks])
+            before = [script.tracks[track.id] for track in tracks]
+            script.put(tracks)
+            history.record(session, self.user, script, tracks[0].read_at, before, [track.id for track in tracks])
 
-    def _findings(self, easel: PreviewRenderer, draft: Draft, time: Nanos) -> list[Track]:
+    def _findings(self, preview: PreviewRenderer, script: EditableScript, time: Nanos) -> list[Track]:
         """The tracks about which drawing this keyframe says something new."""
-        return [track for track in easel.draw(draft, time).tracks if track != draft.tracks[track.id]]
+        return [track for track in preview.draw(script, time).tracks if track != script.tracks[track.id]]
 
-    def _outline(self, session: Session, draft: Draft, approved: Approvals, *, keep: bool = True) -> api.Outline:
+    def _outline(
+        self, session: Session, script: EditableScript, approved: Approvals, *, keep: bool = True
+    ) -> api.Outline:
         summaries = approved.summaries()
-        totals = approvals.count(draft.row, summaries)
+        totals = approvals.count(script.row, summaries)
         if keep:
             session.merge(totals)
-        review = approvals.describe_review(draft.row, totals)
-        return api.Outline(review, draft.row.revision, summaries, history.can_undo(session, self.user, draft))
+        review = approvals.describe_review(script.row, totals)
+        return api.Outline(review, script.row.revision, summaries, history.can_undo(session, self.user, script))
 
     def _counted(self, job_id: str) -> api.Review:
         # Its tracks are decoded, and so cached, before the lock is taken.
-        self._draft(job_id)
-        with self._writing(job_id) as (session, draft):
-            return self._outline(session, draft, Approvals(session, draft)).review
+        self._script(job_id)
+        with self._writing(job_id) as (session, script):
+            return self._outline(session, script, Approvals(session, script)).review
 
-    def _wording(self, draft: Draft) -> Wording:
+    def _wording(self, script: EditableScript) -> Wording:
         with self.backend.database.reading() as session:
-            row = job_for(session, self.user, draft.row.id)
-            shared = wordings.get_wording(session, row.course_id, draft.options.target_language)
+            row = job_for(session, self.user, script.row.id)
+            shared = wordings.get_wording(session, row.course_id, script.options.target_language)
             return wordings.overlaid(shared, wire.loads(Wording, row.wording))
 
-    def _easel(self, draft: Draft) -> PreviewRenderer:
-        return PreviewRenderer(self.backend.stages, draft.row)
+    def _preview(self, script: EditableScript) -> PreviewRenderer:
+        return PreviewRenderer(self.backend.stages, script.row)
 
-    def _draft(self, job_id: str) -> Draft:
-        with self._reading(job_id) as (_, draft):
-            return draft
+    def _script(self, job_id: str) -> EditableScript:
+        with self._reading(job_id) as (_, script):
+            return script
 
-    def _open(self, session: Session, job_id: str, *, lock: bool) -> Draft:
+    def _open(self, session: Session, job_id: str, *, lock: bool) -> EditableScript:
         row = job_for(session, self.user, job_id, lock=lock, script=True)
-        return Draft(row, regions.zones_for(session, row))
+        return EditableScript(row, regions.zones_for(session, row))
 
     @contextmanager
-    def _reading(self, job_id: str) -> Iterator[tuple[Session, Draft]]:
+    def _reading(self, job_id: str) -> Iterator[tuple[Session, EditableScript]]:
         with self.backend.database.reading() as session:
             yield session, self._open(session, job_id, lock=False)
 
     @contextmanager
-    def _writing(self, job_id: str) -> Iterator[tuple[Session, Draft]]:
+    def _writing(self, job_id: str) -> Iterator[tuple[Session, EditableScript]]:
         with self.backend.database.writing() as session:
             yield session, self._open(session, job_id, lock=True)
 

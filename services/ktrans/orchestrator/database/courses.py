@@ -5,9 +5,9 @@ from sqlalchemy.orm import Session, selectinload
 
 from ktrans.contracts.orchestrator import Course, Member, User
 from ktrans.errors import ForbiddenError, StateError
-from ktrans.orchestrator.accounts.users import describe_user, user_named
 from ktrans.orchestrator.database.fields import known_id, missing, one_line
 from ktrans.orchestrator.database.tables import CourseRow, MemberRow, OrphanedBlobRow
+from ktrans.orchestrator.database.users import describe_user, user_named
 
 
 def courses_of(user: User) -> Select[str]:
@@ -43,7 +43,7 @@ def list_courses(session: Session, user: User) -> list[CourseRow]:
 
 
 def delete_course(session: Session, course: CourseRow) -> list[str]:
-    """Gives the prefixes of the blobs that are now litter."""
+    """Gives the prefixes of the blobs that are now orphaned."""
     session.delete(course)
     session.add(OrphanedBlobRow(prefix=course.prefix))
     return [course.prefix]

@@ -129,7 +129,7 @@ def cancel_job(row: JobRow) -> None:
 
 
 def delete_job(session: Session, row: JobRow) -> list[str]:
-    """Gives the prefixes of the blobs that are now litter."""
+    """Gives the prefixes of the blobs that are now orphaned."""
     session.delete(row)
     session.add(OrphanedBlobRow(prefix=row.prefix))
     session.flush()

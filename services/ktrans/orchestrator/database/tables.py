@@ -18,7 +18,7 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """A time in UTC. SQLite keeps no zone."""
 
     impl = DateTime(timezone=True)
@@ -28,7 +28,7 @@ class Moment(TypeDecorator[datetime]):
         return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
-class Row(DeclarativeBase):
+class Base(DeclarativeBase):
     metadata = MetaData(
         naming_convention={
             "pk": "%(table_name)s_key",
@@ -37,10 +37,10 @@ class Row(DeclarativeBase):
             "ix": "%(table_name)s_%(column_0_N_name)s_index",
         }
     )
-    type_annotation_map = {str: Text, int: BigInteger, datetime: Moment}  # noqa: RUF012
+    type_annotation_map = {str: Text, int: BigInteger, datetime: UtcDateTime}  # noqa: RUF012
 
 
-class UserRow(Row):
+class UserRow(Base):
     __tablename__ = "users"
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
@@ -49,7 +49,7 @@ class UserRow(Row):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class TokenRow(Row):
+class TokenRow(Base):
     __tablename__ = "tokens"
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
@@ -62,7 +62,7 @@ class TokenRow(Row):
     user: Mapped[UserRow] = relationship(lazy="joined", innerjoin=True)
 
 
-class CourseRow(Row):
+class CourseRow(Base):
     __tablename__ = "courses"
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
@@ -77,7 +77,7 @@ class CourseRow(Row):
         return f"courses/{self.id}"
 
 
-class MemberRow(Row):
+class MemberRow(Base):
     __tablename__ = "members"
 
     course_id: Mapped[str] = mapped_column(ForeignKey("courses.id", ondelete="CASCADE"), primary_key=True)
@@ -87,7 +87,7 @@ class MemberRow(Row):
     user: Mapped[UserRow] = relationship(lazy="joined", innerjoin=True)
 
 
-class PairRow(Row):
+class PairRow(Base):
     """One entry of a course's memory or glossary."""
 
     __tablename__ = "pairs"
@@ -102,7 +102,7 @@ class PairRow(Row):
     target: Mapped[str]
 
 
-class UploadRow(Row):
+class UploadRow(Base):
     __tablename__ = "uploads"
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
@@ -128,7 +128,7 @@ class UploadRow(Row):
         return f"{self.prefix}/source"
 
 
-class JobRow(Row):
+class JobRow(Base):
     __tablename__ = "jobs"
     __table_args__ = (
         UniqueConstraint("user_id", "idempotency_key"),
@@ -175,7 +175,7 @@ class JobRow(Row):
         return f"courses/{self.course_id}/jobs/{self.id}"
 
 
-class OrphanedBlobRow(Row):
+class OrphanedBlobRow(Base):
     """Blobs that no record names any longer."""
 
     __tablename__ = "litter"
@@ -185,7 +185,7 @@ class OrphanedBlobRow(Row):
     dropped_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class ExecutorRow(Row):
+class ExecutorRow(Base):
     """An orchestrator's heartbeat."""
 
     __tablename__ = "executors"
@@ -195,7 +195,7 @@ class ExecutorRow(Row):
     """Another value each time. It is no time, since the machines' clocks need not agree."""
 
 
-class PasswordRow(Row):
+class PasswordRow(Base):
     __tablename__ = "passwords"
 
     user_id: Mapped[str] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True)
@@ -203,7 +203,7 @@ class PasswordRow(Row):
     """Argon2, with its salt and parameters."""
 
 
-class AttemptRow(Row):
+class AttemptRow(Base):
     """A recent try at a password that has not succeeded."""
 
     __tablename__ = "attempts"
@@ -215,7 +215,7 @@ class AttemptRow(Row):
     made_at: Mapped[datetime] = mapped_column(default=now, index=True)
 
 
-class InvitationRow(Row):
+class InvitationRow(Base):
     """A code that works once. With neither an inviter nor a user, it is for the first account."""
 
     __tablename__ = "invitations"
@@ -228,7 +228,7 @@ class InvitationRow(Row):
     expires_at: Mapped[datetime]
 
 
-class RegionRow(Row):
+class RegionRow(Base):
     """A part of the picture that a course ignores."""
 
     __tablename__ = "regions"
@@ -242,7 +242,7 @@ class RegionRow(Row):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class ApprovalRow(Row):
+class ApprovalRow(Base):
     """It holds digests of what was approved, so it lapses when that changes, and returns with an undo."""
 
     __tablename__ = "approvals"
@@ -253,7 +253,7 @@ class ApprovalRow(Row):
     wording: Mapped[str]
 
 
-class ReviewRow(Row):
+class ReviewRow(Base):
     """A review's totals, kept so that listing a course reads no script."""
 
     __tablename__ = "reviews"
@@ -266,7 +266,7 @@ class ReviewRow(Row):
     open_flags: Mapped[int]
 
 
-class EditRow(Row):
+class EditRow(Base):
     """What it takes to undo an edit."""
 
     __tablename__ = "edits"

@@ -45,7 +45,7 @@ def upload_for(session: Session, user: User, upload_id: str) -> UploadRow:
 
 
 def drop_if_unused(session: Session, upload_id: str) -> list[str]:
-    """Gives the prefixes of the blobs that are now litter."""
+    """Gives the prefixes of the blobs that are now orphaned."""
     row = session.get(UploadRow, upload_id, with_for_update=True)
     if row is None or session.scalar(select(exists().where(JobRow.upload_id == upload_id))):
         return []

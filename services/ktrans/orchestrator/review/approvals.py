@@ -12,7 +12,7 @@ from ktrans.errors import ConflictError
 from ktrans.orchestrator.database.tables import ApprovalRow, JobRow, PairRow, ReviewRow
 from ktrans.orchestrator.database.wordings import update_wording
 from ktrans.orchestrator.review.corrections import look_of
-from ktrans.orchestrator.review.draft import Draft, translation_of
+from ktrans.orchestrator.review.editable_script import EditableScript, translation_of
 
 WORDING_DOUBTS = {
     DoubtKind.UNSURE_READING,
@@ -26,16 +26,16 @@ WORDING_DOUBTS = {
 class Approvals:
     """Those that still hold. A keyframe without a block needs none."""
 
-    def __init__(self, session: Session, draft: Draft) -> None:
-        self._draft = draft
-        self._versions = {time: draft.version_at(time) for time in draft.keyframes}
-        query = select(ApprovalRow.time_nanos, ApprovalRow.picture, ApprovalRow.wording).filter_by(job_id=draft.row.id)
-        given = [row for row in session.execute(query) if row.time_nanos in draft.keyframes]
-        blank = {time for time, track_ids in draft.keyframes.items() if not track_ids}
+    def __init__(self, session: Session, script: EditableScript) -> None:
+        self._script = script
+        self._versions = {time: script.version_at(time) for time in script.keyframes}
+        query = select(ApprovalRow.time_nanos, ApprovalRow.picture, ApprovalRow.wording).filter_by(job_id=script.row.id)
+        given = [row for row in session.execute(query) if row.time_nanos in script.keyframes]
+        blank = {time for time, track_ids in script.keyframes.items() if not track_ids}
         self._pictures = blank | {time for time, picture, _ in given if picture == self._versions[time]}
-        self._wordings = blank | {time for time, _, wording in given if wording == draft.wording_at(time)}
-        self._seen = {at for time in self._pictures for at in draft.keyframes[time]}
-        self._proofread = {at for time in self._wordings for at in draft.keyframes[time]}
+        self._wordings = blank | {time for time, _, wording in given if wording == script.wording_at(time)}
+        self._seen = {at for time in self._pictures for at in script.keyframes[time]}
+        self._proofread = {at for time in self._wordings for at in script.keyframes[time]}
 
     def open_doubts(self, track: Track) -> list[Doubt]:
         return [
@@ -47,20 +47,20 @@ class Approvals:
     def summaries(self) -> list[KeyframeSummary]:
         met: set[int] = set()
         summaries = []
-        for time, track_ids in self._draft.keyframes.items():
+        for time, track_ids in self._script.keyframes.items():
             new = [at for at in track_ids if at not in met]
             met.update(new)
-            flagged = [at for at in new if self.open_doubts(self._draft.tracks[at])]
+            flagged = [at for at in new if self.open_doubts(self._script.tracks[at])]
             approved = time in self._pictures, time in self._wordings
             summaries.append(KeyframeSummary(time, self._versions[time], new, flagged, *approved))
         return summaries
 
     def view(self, time: Nanos) -> KeyframeView:
-        blocks = [self._block(at) for at in self._draft.track_ids_at(time)]
-        return KeyframeView(time, self._draft.row.revision, self._versions[time], blocks)
+        blocks = [self._block(at) for at in self._script.track_ids_at(time)]
+        return KeyframeView(time, self._script.row.revision, self._versions[time], blocks)
 
     def _block(self, track_id: int) -> BlockView:
-        entry = self._draft.entries[track_id]
+        entry = self._script.entries[track_id]
         track = entry.track
         return BlockView(
             track.id,
@@ -71,35 +71,35 @@ class Approvals:
             translation_of(track),
             track.translation.origin if track.translation else Origin.NONE,
             self.open_doubts(track),
-            len(self._draft.twins_of(track)),
+            len(self._script.twins_of(track)),
             look_of(track),
             track.style.frame if track.style else None,
         )
 
 
-def approve(session: Session, draft: Draft, request: ApproveRequest) -> int:
+def approve(session: Session, script: EditableScript, request: ApproveRequest) -> int:
     """The course's row and the job's must be locked. Gives the number of corrections that the memory learned."""
-    rows = {row.time_nanos: row for row in session.scalars(select(ApprovalRow).filter_by(job_id=draft.row.id))}
+    rows = {row.time_nanos: row for row in session.scalars(select(ApprovalRow).filter_by(job_id=script.row.id))}
     for seen in request.keyframes:
-        if seen.version != draft.version_at(seen.time):
+        if seen.version != script.version_at(seen.time):
             raise ConflictError("the keyframe has changed since you saw it; look at it again")
         if seen.time not in rows:
-            rows[seen.time] = ApprovalRow(job_id=draft.row.id, time_nanos=seen.time, picture="", wording="")
+            rows[seen.time] = ApprovalRow(job_id=script.row.id, time_nanos=seen.time, picture="", wording="")
             session.add(rows[seen.time])
         if request.picture is not None:
             rows[seen.time].picture = seen.version if request.picture else ""
         if request.wording is not None:
-            rows[seen.time].wording = draft.wording_at(seen.time) if request.wording else ""
+            rows[seen.time].wording = script.wording_at(seen.time) if request.wording else ""
     if not request.wording:
         return 0
-    tracks = [draft.tracks[at] for seen in request.keyframes for at in draft.keyframes[seen.time]]
+    tracks = [script.tracks[at] for seen in request.keyframes for at in script.keyframes[seen.time]]
     corrections = {
         track.block.text: Pair(track.block.text, track.translation.text)
         for track in tracks
         if track.translation and track.translation.origin is Origin.EDITOR
         if track.block.text.strip() and track.translation.text.strip()
     }
-    return _learn(session, draft.row.course_id, draft.options.target_language, list(corrections.values()))
+    return _learn(session, script.row.course_id, script.options.target_language, list(corrections.values()))
 
 
 def _learn(session: Session, course_id: str, language: str, corrections: list[Pair]) -> int:

@@ -14,7 +14,7 @@ from ktrans.contracts.timing import SECOND, Appearance, Nanos, Sample, Span
 from ktrans.errors import InputError
 from ktrans.language.writing import is_wide
 from ktrans.orchestrator.review.corrections import with_source
-from ktrans.orchestrator.review.draft import Draft
+from ktrans.orchestrator.review.editable_script import EditableScript
 from ktrans.orchestrator.review.preview import PreviewRenderer
 from ktrans.pipeline.stills import differences
 
@@ -28,24 +28,26 @@ MOST_CHANGED = 0.15
 """Of the box. A resting pointer changes less; text that comes or goes changes more."""
 
 
-def track_in(easel: PreviewRenderer, draft: Draft, time: Nanos, box: Box, source: str) -> tuple[Track, list[Nanos]]:
+def track_in(
+    preview: PreviewRenderer, script: EditableScript, time: Nanos, box: Box, source: str
+) -> tuple[Track, list[Nanos]]:
     """The track, without style or translation, and the keyframes in which it stands."""
-    for entry in map(draft.entries.__getitem__, draft.track_ids_at(time)):
+    for entry in map(script.entries.__getitem__, script.track_ids_at(time)):
         if (entry.box & box).area > MOST_COVERED * min(entry.box.area, box.area):
             raise InputError("the box holds a block that was read already; correct that one instead")
-    block = _read(easel, time, box) or _typed(box, source)
-    times = _standing(easel, draft, time, box)
-    track = Track(max(draft.tracks, default=0) + 1, block, time, _appearances(draft, times))
+    block = _read(preview, time, box) or _typed(box, source)
+    times = _unchanged_keyframes(preview, script, time, box)
+    track = Track(max(script.tracks, default=0) + 1, block, time, _appearances(script, times))
     return with_source(track, source) if source else track, times
 
 
-def _read(easel: PreviewRenderer, time: Nanos, box: Box) -> Block | None:
+def _read(preview: PreviewRenderer, time: Nanos, box: Box) -> Block | None:
     zoom = max(1.0, READABLE_HEIGHT / box.height)
-    crop = cv2.resize(easel.stills.get(time)[box.slices], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
+    crop = cv2.resize(preview.stills.get(time)[box.slices], None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     crop = cv2.normalize(crop, None, 0, 255, cv2.NORM_MINMAX)
     ground = np.median(crop, axis=(0, 1)).tolist()
     image = cv2.copyMakeBorder(crop, MARGIN, MARGIN, MARGIN, MARGIN, cv2.BORDER_CONSTANT, value=ground)
-    lines = [line for block in easel.stages.ocr.read(ReadRequest(image)).blocks for line in block.lines]
+    lines = [line for block in preview.stages.ocr.read(ReadRequest(image)).blocks for line in block.lines]
     if not lines:
         return None
     gap = "" if is_wide("".join(line.text for line in lines)) else " "
@@ -68,32 +70,32 @@ def _points(corners: np.ndarray) -> list[Point]:
     return [Point(x, y) for x, y in corners.tolist()]
 
 
-def _standing(easel: PreviewRenderer, draft: Draft, time: Nanos, box: Box) -> list[Nanos]:
+def _unchanged_keyframes(preview: PreviewRenderer, script: EditableScript, time: Nanos, box: Box) -> list[Nanos]:
     """The run of the slide's keyframes, round this one, in which the box holds the same."""
-    times, still = [scene.time for scene in draft.slide_at(time).scenes], easel.stills.get(time)
+    times, still = [scene.time for scene in script.slide_at(time).scenes], preview.stills.get(time)
 
     def same(other: Nanos) -> bool:
-        changes = differences(still, easel.stills.get(other), [box])
+        changes = differences(still, preview.stills.get(other), [box])
         return sum(change.area for change in changes) <= MOST_CHANGED * box.area
 
     at = times.index(time)
     return sorted([*takewhile(same, reversed(times[:at])), time, *takewhile(same, times[at + 1 :])])
 
 
-def _appearances(draft: Draft, times: list[Nanos]) -> list[Appearance]:
+def _appearances(script: EditableScript, times: list[Nanos]) -> list[Appearance]:
     """A track that stands in just the same keyframes lends its own, with their fades and returns."""
-    for track_id in draft.keyframes[times[0]]:
-        if [time for time, standing in draft.keyframes.items() if track_id in standing] == times:
+    for track_id in script.keyframes[times[0]]:
+        if [time for time, visible in script.keyframes.items() if track_id in visible] == times:
             return [
                 replace(each, samples=[replace(sample, parts=[]) for sample in each.samples])
-                for each in draft.tracks[track_id].appearances
+                for each in script.tracks[track_id].appearances
             ]
-    upload = draft.row.upload
+    upload = script.row.upload
     first, last = upload.start_nanos or 0, SECOND if upload.end_nanos is None else upload.end_nanos
-    earlier = max((time for time in draft.keyframes if time < times[0]), default=first - 1)
-    later = min((time for time in draft.keyframes if time > times[-1]), default=last)
+    earlier = max((time for time in script.keyframes if time < times[0]), default=first - 1)
+    later = min((time for time in script.keyframes if time > times[-1]), default=last)
     # A keyframe is taken once the picture has settled. The other tracks know when it changed.
-    spans = [each.span for track in draft.tracks.values() for each in track.appearances]
+    spans = [each.span for track in script.tracks.values() for each in track.appearances]
     start = max((span.start for span in spans if earlier < span.start <= times[0]), default=times[0])
     end = min((edge for span in spans for edge in (span.start, span.end) if times[-1] < edge < later), default=later)
     return [Appearance(Span(start, end), [Sample(start)])]

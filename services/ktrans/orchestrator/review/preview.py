@@ -12,7 +12,7 @@ from ktrans.contracts.script import Slide, Track
 from ktrans.contracts.timing import Nanos
 from ktrans.contracts.translation import TranslateRequest, Wording
 from ktrans.orchestrator.database.tables import JobRow
-from ktrans.orchestrator.review.draft import Draft
+from ktrans.orchestrator.review.editable_script import EditableScript
 from ktrans.orchestrator.workflows.checkpoints import Checkpoints, JobStages, draw_once
 from ktrans.pipeline.compose import Composer, Composition
 from ktrans.pipeline.image_source import patched
@@ -31,33 +31,33 @@ class PreviewRenderer:
         self.stills = Stills(shared.blobs, row.prefix, self.stages.keyframes, row.upload.key)
         self.picture = Box(0, 0, row.upload.width, row.upload.height)
 
-    def draw(self, draft: Draft, time: Nanos) -> Composition:
+    def draw(self, script: EditableScript, time: Nanos) -> Composition:
         """Every slide that has a track in this keyframe."""
         drawn = [
-            draw_once(self._checkpoints, self._composer(draft), slide, draft.tracks)
-            for slide in draft.slides_of(draft.track_ids_at(time))
+            draw_once(self._checkpoints, self._composer(script), slide, script.tracks)
+            for slide in script.slides_of(script.track_ids_at(time))
         ]
         keys = {at: key for each in drawn for at, key in each.patch_keys.items()}
         return Composition([track for each in drawn for track in each.tracks], keys)
 
-    def translated(self, draft: Draft, time: Nanos) -> np.ndarray:
-        keys = self.draw(draft, time).patch_keys
-        patches = [wire.loads(Patch, self.stages.blobs.get(keys[at])) for at in draft.keyframes[time] if at in keys]
+    def translated(self, script: EditableScript, time: Nanos) -> np.ndarray:
+        keys = self.draw(script, time).patch_keys
+        patches = [wire.loads(Patch, self.stages.blobs.get(keys[at])) for at in script.keyframes[time] if at in keys]
         return patched(self.stills.get(time), patches)
 
-    def styled(self, draft: Draft, track: Track) -> Track:
-        return track if track.style else replace(track, style=self._composed(draft, track, "none", "").style)
+    def styled(self, script: EditableScript, track: Track) -> Track:
+        return track if track.style else replace(track, style=self._composed(script, track, "none", "").style)
 
-    def retranslated(self, draft: Draft, track: Track, wording: Wording) -> Track:
-        key = self.stages.blobs.keep(f"{draft.row.prefix}/wording", wire.dumps(wording))
-        return self._composed(draft, track, draft.options.translator, key)
+    def retranslated(self, script: EditableScript, track: Track, wording: Wording) -> Track:
+        key = self.stages.blobs.keep(f"{script.row.prefix}/wording", wire.dumps(wording))
+        return self._composed(script, track, script.options.translator, key)
 
-    def _composed(self, draft: Draft, track: Track, translator: str, wording_key: str) -> Track:
-        request = TranslateRequest([], draft.options.target_language, draft.source_language, translator, wording_key)
-        scenes = [scene for slide in draft.slides_of([track.id]) for scene in slide.scenes]
+    def _composed(self, script: EditableScript, track: Track, translator: str, wording_key: str) -> Track:
+        request = TranslateRequest([], script.options.target_language, script.source_language, translator, wording_key)
+        scenes = [scene for slide in script.slides_of([track.id]) for scene in slide.scenes]
         slide = Slide([scene for scene in scenes if scene.time == track.read_at], [track.id])
-        return self._composer(draft).translate(slide, draft.tracks | {track.id: track}, request).tracks[0]
+        return self._composer(script).translate(slide, script.tracks | {track.id: track}, request).tracks[0]
 
-    def _composer(self, draft: Draft) -> Composer:
-        language = draft.options.target_language
-        return Composer(self.stages, self.stills, draft.row.prefix, language, draft.painter, _ERASER)
+    def _composer(self, script: EditableScript) -> Composer:
+        language = script.options.target_language
+        return Composer(self.stages, self.stills, script.row.prefix, language, script.painter, _ERASER)

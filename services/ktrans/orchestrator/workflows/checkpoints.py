@@ -12,7 +12,7 @@ from ktrans.contracts.checkpoints import DrawnSlide
 from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Track
 from ktrans.orchestrator.workflows.metrics import CHECKPOINTS, STAGE_CALLS, STAGE_SECONDS
 from ktrans.pipeline.compose import READING_DOUBTS, Composer, Composition
-from ktrans.pipeline.job import Job, Medium, Report
+from ktrans.pipeline.job import Medium, Pipeline, Report
 from ktrans.pipeline.stages import CONTRACTS, Stages
 from ktrans.rpc.methods import Method, methods
 from ktrans.storage.blobs import BlobStore
@@ -79,7 +79,7 @@ class JobStages(Stages):
         return stream if method.gives_stream else kept if self._checkpoints and method.attribute in KEPT_CALLS else call
 
 
-class CheckpointedJob(Job):
+class CheckpointedPipeline(Pipeline):
     """After an edit, `redraw` draws only the slides that it changed."""
 
     def __init__(self, stages: Stages, medium: Medium, checkpoints: Checkpoints, report: Report) -> None:

@@ -12,7 +12,7 @@ from ktrans import logs
 from ktrans.errors import KtransError, ServiceError, ServiceFault
 from ktrans.orchestrator.database.engine import Database
 from ktrans.orchestrator.workflows.metrics import RETRIES
-from ktrans.orchestrator.workflows.run import Run, Superseded
+from ktrans.orchestrator.workflows.run import JobRun, Superseded
 from ktrans.pipeline.stages import Stages
 
 QUEUE = "jobs"
@@ -78,10 +78,10 @@ class JobQueue:
             DBOS.enqueue_workflow(QUEUE, self._workflow, job_id, number)
         DBOS.wake_queue(QUEUE)
 
-    def run(self, job_id: str, number: int) -> Run:
-        return Run(self._database, self._stages, job_id, number)
+    def run(self, job_id: str, number: int) -> JobRun:
+        return JobRun(self._database, self._stages, job_id, number)
 
-    def _take_through(self, run: Run) -> None:
+    def _take_through(self, run: JobRun) -> None:
         with logs.about_job(run.job_id):
             try:
                 if _step(run, "read", run.read):
@@ -93,7 +93,7 @@ class JobQueue:
                 _step(run, "fail", partial(run.fail, cause))
 
 
-def _step(run: Run, name: str, work: Callable[[], None]) -> bool:
+def _step(run: JobRun, name: str, work: Callable[[], None]) -> bool:
     """Gives whether the run should go on."""
 
     def attempt() -> bool:

@@ -21,10 +21,10 @@ from ktrans.orchestrator.database.scripts import keep_script, script_of
 from ktrans.orchestrator.database.tables import JobRow, OrphanedBlobRow, new_id
 from ktrans.orchestrator.database.wordings import get_wording, overlaid
 from ktrans.orchestrator.workflows import metrics
-from ktrans.orchestrator.workflows.checkpoints import CheckpointedJob, Checkpoints, JobStages
+from ktrans.orchestrator.workflows.checkpoints import CheckpointedPipeline, Checkpoints, JobStages
 from ktrans.orchestrator.workflows.segments import SegmentedVideo
 from ktrans.pipeline.image_source import ImageSource
-from ktrans.pipeline.job import Job, Medium, Options, Report
+from ktrans.pipeline.job import Medium, Options, Pipeline, Report
 from ktrans.pipeline.stages import Stages
 from ktrans.pipeline.video_source import VideoSource
 from ktrans.video.join import check_container
@@ -39,7 +39,7 @@ class Superseded(Exception):
     """The job was cancelled, deleted or queued again, so this run must stop."""
 
 
-def open_job(shared: Stages, row: JobRow, report: Report = lambda progress: None) -> Job:
+def open_pipeline(shared: Stages, row: JobRow, report: Report = lambda progress: None) -> Pipeline:
     """The pipeline for a job's record, with all the steps that it has finished."""
     checkpoints, upload = Checkpoints(shared.blobs, row.prefix), row.upload
     stages = JobStages(shared, shared.blobs, row.id, checkpoints)
@@ -48,7 +48,7 @@ def open_job(shared: Stages, row: JobRow, report: Report = lambda progress: None
         medium = ImageSource(shared.blobs, upload.key, row.prefix)
     else:
         medium = SegmentedVideo(stages, upload.key, checkpoints, upload.digest)
-    return CheckpointedJob(stages, medium, checkpoints, report)
+    return CheckpointedPipeline(stages, medium, checkpoints, report)
 
 
 def pipeline_options(options: JobOptions, wording_key: str) -> Options:
@@ -63,7 +63,7 @@ def pipeline_options(options: JobOptions, wording_key: str) -> Options:
 
 
 @dataclass
-class Run:
+class JobRun:
     database: Database
     stages: Stages
     job_id: str
@@ -79,11 +79,11 @@ class Run:
                 return
             row.phase, row.done = Phase.READING.value, 0.0
         with metrics.STEP_SECONDS.labels("read").time():
-            job = open_job(self.stages, row, self._report)
-            if isinstance(job.medium, VideoSource):
-                check_container(job.medium.video, Path(f"output{row.output_suffix}"))
+            pipeline = open_pipeline(self.stages, row, self._report)
+            if isinstance(pipeline.medium, VideoSource):
+                check_container(pipeline.medium.video, Path(f"output{row.output_suffix}"))
             options = wire.loads(JobOptions, row.options)
-            script = job.read(pipeline_options(options, self._settle_wording(options.target_language)))
+            script = pipeline.read(pipeline_options(options, self._settle_wording(options.target_language)))
         with self._record() as (_, row):
             if not row.revision:
                 keep_script(row, script)
@@ -102,10 +102,10 @@ class Run:
         # A new key each time, as replicas keep copies of what they have read.
         key = f"{row.prefix}/outputs/{new_id()}/output{row.output_suffix}"
         with metrics.STEP_SECONDS.labels("render").time():
-            job = open_job(self.stages, row, self._report)
-            script = job.redraw(script)
+            pipeline = open_pipeline(self.stages, row, self._report)
+            script = pipeline.redraw(script)
             with self.stages.blobs.writing(key) as path:
-                job.write(outside(script, zones), path)
+                pipeline.write(outside(script, zones), path)
                 size = path.stat().st_size
         with self._record() as (session, row):
             if row.revision == revision:
@@ -114,8 +114,8 @@ class Run:
                 session.add(OrphanedBlobRow(prefix=row.output_key.rpartition("/")[0]))
             row.output_key, row.output_size, row.rendered_revision = key, size, revision
             self._end(row, JobState.DONE)
-        if isinstance(job.medium, VideoSource):
-            metrics.VIDEO_SECONDS.inc((job.medium.span.end - job.medium.span.start) / SECOND)
+        if isinstance(pipeline.medium, VideoSource):
+            metrics.VIDEO_SECONDS.inc((pipeline.medium.span.end - pipeline.medium.span.start) / SECOND)
 
     def fail(self, error: BaseException) -> None:
         expected = isinstance(error, KtransError)

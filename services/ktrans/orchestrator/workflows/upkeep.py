@@ -106,15 +106,15 @@ class Upkeep:
         metrics.OLDEST_QUEUED.set((now() - oldest).total_seconds() if oldest else 0)
 
     def _sweep(self) -> None:
-        """Litter is deleted when it is dropped, and here again once no call can still be writing to it."""
+        """Orphaned blobs are deleted at once, and again here, when no call can still be writing to them."""
         settled = now() - timedelta(seconds=self._settings.deadline_seconds)
         with self._database.writing() as session:
             drop_abandoned(session)
             session.execute(delete(TokenRow).where(TokenRow.expires_at < now()))
-            litter = session.scalars(
+            orphans = session.scalars(
                 select(OrphanedBlobRow).where(OrphanedBlobRow.dropped_at < settled).limit(BATCH)
             ).all()
-        for row in litter:
+        for row in orphans:
             self._blobs.delete(row.prefix)
             with self._database.writing() as session:
                 session.execute(delete(OrphanedBlobRow).filter_by(id=row.id))

@@ -97,7 +97,7 @@ class Tracker:
         return self.store.close_slide()
 
     def is_disturbed(self) -> bool:
-        """Has anything touched the standing text since the last keyframe?"""
+        """Has anything touched an active track since the last keyframe?"""
         return any(touches(self._since(active.checked_at), active.box) for active in self.store.active)
 
     def _since(self, time: Nanos) -> list[Motion]:
@@ -107,7 +107,7 @@ class Tracker:
         return self._stages.keyframes.follow(FollowRequest(self._video_key, walks)).trails if walks else []
 
     def _check(self, keyframe: Keyframe) -> dict[ActiveTrack, State]:
-        """The state of each standing track that something has touched. Those that stayed are followed meanwhile."""
+        """The state of each active track that something has touched. Those that stayed are followed meanwhile."""
         states, walks = {}, {}
         for active in self.store.active:
             motions = self._since(active.checked_at)
@@ -198,7 +198,7 @@ class Tracker:
         self._depart(turn, [active for active in altered if active in self.store.active])
 
     def _is_explained(self, turn: _Turn, region: Box) -> bool:
-        """A change within a standing block, or a pen stroke along it, holds no new text."""
+        """A change within a active block, or a pen stroke along it, holds no new text."""
         return any(
             region
             == region & active.box.grown(0.5 * active.template.block.thickness, 0.7 * active.template.block.thickness)

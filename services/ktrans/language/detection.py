@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import regex
 
+from ktrans.language.chinese import is_traditional
 from ktrans.language.tags import base_of, script_of
-from ktrans.translation.chinese import is_traditional
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier

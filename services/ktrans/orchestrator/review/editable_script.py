@@ -43,7 +43,7 @@ class Entry:
     size: int
 
 
-class Draft:
+class EditableScript:
     def __init__(self, row: JobRow, zones: list[Box]) -> None:
         self.row, self.options, self._zones = row, wire.loads(JobOptions, row.options), zones
         self._message = _message_of(row)
@@ -125,7 +125,7 @@ class Draft:
                     holder.track_ids.remove(track_id)
         self._index()
 
-    def keep(self) -> None:
+    def save(self) -> None:
         """Write it to its row, which must be locked. The revision is the caller's to raise."""
         showing = [track for track in self.tracks.values() if track.appearances]
         self.row.script = zstandard.compress(self._message.SerializeToString(deterministic=True))

@@ -1,50 +1,25 @@
-"""Users and their tokens."""
+"""Bearer tokens: issuing, checking and revoking them."""
 
 import hashlib
-import re
 import secrets
 from datetime import datetime
 
 from sqlalchemy import func, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from ktrans.contracts.orchestrator import Token, User
-from ktrans.errors import CredentialsError, ExistsError, InputError, LimitError
+from ktrans.errors import CredentialsError, InputError, LimitError
 from ktrans.orchestrator.database.fields import known_id, missing, one_line
-from ktrans.orchestrator.database.tables import TokenRow, UserRow, now
+from ktrans.orchestrator.database.tables import TokenRow, now
+from ktrans.orchestrator.database.users import describe_user
 
-NAME = re.compile(r"\w[\w.+@-]{0,63}")
 TOKEN_PREFIX = "ktrans_"
 """So that a scanner for leaked secrets can know one."""
 MOST_TOKENS = 1000
 
 
-def describe_user(row: UserRow) -> User:
-    return User(row.id, row.name, row.admin)
-
-
 def describe_token(row: TokenRow) -> Token:
     return Token(row.id, row.label, row.created_at, row.expires_at)
-
-
-def create_user(session: Session, name: str, *, admin: bool = False) -> User:
-    if not NAME.fullmatch(name.lower()):
-        raise InputError("a user's name has 1 to 64 letters, digits and . _ - + @")
-    session.add(row := UserRow(name=name.lower(), admin=admin))
-    try:
-        session.flush()
-    except IntegrityError:
-        raise ExistsError(f"there is already a user {name.lower()}") from None
-    return describe_user(row)
-
-
-def user_named(session: Session, name: str) -> UserRow | None:
-    return session.scalar(select(UserRow).filter_by(name=name.lower())) if NAME.fullmatch(name.lower()) else None
-
-
-def has_users(session: Session) -> bool:
-    return session.scalar(select(UserRow.id).limit(1)) is not None
 
 
 def create_token(session: Session, user_id: str, label: str, expires_at: datetime | None = None) -> tuple[Token, str]:
