@@ -14,7 +14,7 @@ from ktrans.parallel import restrain_libraries
 from ktrans.training import commands as training
 
 if TYPE_CHECKING:
-    from ktrans.pipeline.job import Options
+    from ktrans.contracts.orchestrator import JobOptions
     from ktrans.settings import Settings
 
 app = typer.Typer(
@@ -222,13 +222,13 @@ for _command in (training.train, training.evaluate, training.export):
     app.command()(_command)
 
 
-def _options(target: str, source: str, translator: str, style: StyleChoice, ignore: list[str] | None) -> "Options":
+def _options(target: str, source: str, translator: str, style: StyleChoice, ignore: list[str] | None) -> "JobOptions":
+    from ktrans.contracts.orchestrator import JobOptions
     from ktrans.contracts.style import Painter
     from ktrans.language.tags import parse_language
-    from ktrans.pipeline.job import Options
 
     source = source and parse_language(source)
-    return Options(parse_language(target), source, translator, "", Painter[style.name], tuple(ignore or ()))
+    return JobOptions(parse_language(target), source, translator, Painter[style.name], ignore or [])
 
 
 def _settings(translator: str | None = None) -> "Settings":

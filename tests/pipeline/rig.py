@@ -1,4 +1,4 @@
-"""Runs the real pipeline on a slide or a film, and measures what comes out."""
+"""Runs the real pipeline on a slide or a video, and measures what comes out."""
 
 from dataclasses import dataclass
 
@@ -9,9 +9,9 @@ from PIL import Image
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.ocr import ReadRequest
+from ktrans.contracts.orchestrator import JobOptions
 from ktrans.contracts.script import Script
 from ktrans.contracts.translation import Pair, Wording
-from ktrans.pipeline.job import Options
 from ktrans.script.file import save_script
 from lectures.filming import film, frames
 from lectures.slides import Slide
@@ -85,7 +85,7 @@ class Rig:
     def run(self, source, output, memory, to, **options):
         key = self.workspace.add_wording(Wording([Pair(*pair) for pair in memory.items()]))
         with self.workspace.pipeline(source, output, lambda progress: None) as pipeline:
-            script = pipeline.read(Options(to, translator="none", wording_key=key, **options))
+            script = pipeline.read(JobOptions(to, translator="none", **options), key)
             pipeline.write(script, output)
         save_script(script, self.folder / "script.json")
         return script

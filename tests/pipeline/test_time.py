@@ -269,7 +269,7 @@ def test_the_true_background_is_taken_from_before_a_build(rig):
 
 
 def test_an_ignored_region_and_time_are_left_alone(rig):
-    out = rig.film([(page(TITLE, LINE), 30)], MEMORY, "zh", ignore=("0,120,640,120", "0:01-"))
+    out = rig.film([(page(TITLE, LINE), 30)], MEMORY, "zh", ignore=["0,120,640,120", "0:01-"])
     assert rig.read(out.results[14]) == letters(MEMORY[TITLE.words] + LINE.words)
     assert rig.read(out.results[15]) == letters(TITLE.words + LINE.words)
 

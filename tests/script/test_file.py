@@ -13,9 +13,9 @@ from ktrans.contracts.text import Block, Line
 from ktrans.contracts.timing import SECOND, Appearance, Sample, Span
 from ktrans.contracts.translation import Origin, Translation
 from ktrans.errors import InputError
-from ktrans.pipeline.ignoring import Ignored
 from ktrans.script.checks import check_fits
 from ktrans.script.file import load_script, save_script
+from ktrans.script.ignoring import Ignored
 
 AREA = Box(10, 10, 90, 40)
 TRACK = Track(

@@ -1,21 +1,25 @@
 """`ktrans extract`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ktrans.command.console import printable, progress_bar
 from ktrans.command.course import each_lecture
 from ktrans.command.inputs import find_lectures
 from ktrans.command.workspace import Workspace, check_outputs
-from ktrans.contracts.timing import SECOND
-from ktrans.pipeline.job import Options
+from ktrans.contracts.orchestrator import JobOptions
+from ktrans.script.rows import rows_of, translatable
 from ktrans.settings import Settings
 from ktrans.wording.reading import read_wording
 from ktrans.wording.writing import TranslationRow, check_rows_path, write_rows
 
 
 def extract(
-    inputs: list[Path], output: Path, options: Options, memory: Path | None, glossary: Path | None, settings: Settings
+    inputs: list[Path],
+    output: Path,
+    options: JobOptions,
+    memory: Path | None,
+    glossary: Path | None,
+    settings: Settings,
 ) -> None:
     """Lists each distinct block once, where it first shows. What needs no translation is left out."""
     names = {lecture.source: str(lecture.name) for lecture in find_lectures(inputs, options.target_language)}
@@ -27,19 +31,13 @@ def extract(
 
     def read(source: Path) -> None:
         with progress_bar() as report, workspace.pipeline(source, None, report) as pipeline:
-            script = pipeline.read(keyed, draw=False)
+            script = pipeline.read(options, wording_key, draw=False)
         languages.append(script.source_language)
-        for track in sorted(
-            script.tracks, key=lambda track: (track.read_at, track.block.box.top, track.block.box.left)
-        ):
-            if track.appearances and track.translation and (track.translation.text or track.translation.doubts):
-                seconds = (track.appearances[0].span.start - pipeline.medium.span.start) / SECOND
-                rows.setdefault(
-                    track.block.text, TranslationRow(track.block.text, track.translation.text, names[source], seconds)
-                )
+        for row in rows_of(translatable(script.tracks), names[source], pipeline.medium.span.start):
+            rows.setdefault(row.source, row)
 
     with Workspace(settings) as workspace:
-        keyed = replace(options, wording_key=workspace.add_wording(wording))
+        wording_key = workspace.add_wording(wording)
         try:
             each_lecture(list(names), read)
         finally:

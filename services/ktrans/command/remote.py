@@ -9,7 +9,6 @@ from ktrans.command.inputs import Outputs
 from ktrans.command.workspace import check_outputs
 from ktrans.contracts.orchestrator import CancelJobRequest, CreateJobRequest, GetScriptRequest, JobOptions
 from ktrans.errors import InputError, KtransError, UsageError
-from ktrans.pipeline.job import Options
 from ktrans.script.file import save_script
 from ktrans.settings import Settings
 from ktrans.wording.reading import read_wording
@@ -18,7 +17,7 @@ from ktrans.wording.reading import read_wording
 def translate(
     source: Path,
     outputs: Outputs,
-    options: Options,
+    options: JobOptions,
     memory: Path | None,
     glossary: Path | None,
     server: str,
@@ -36,13 +35,12 @@ def translate(
         raise UsageError(f"cannot write {outputs.media.name}: it needs a suffix, such as .mp4")
     check_outputs(outputs.paths, [path for path in (source, memory, glossary) if path])
     wording = read_wording(memory, glossary, options.target_language, options.source_language)
-    asked = JobOptions(
-        options.target_language, options.source_language, options.translator, options.painter, list(options.ignore)
-    )
     token = settings.token.get_secret_value()
     with Client(server, token, tls_ca=settings.tls_ca, plaintext=settings.plaintext) as client:
         upload = client.upload(client.course(course), source)
-        job = client.create_job(CreateJobRequest(upload.id, asked, wording=wording, output_suffix=outputs.media.suffix))
+        job = client.create_job(
+            CreateJobRequest(upload.id, options, wording=wording, output_suffix=outputs.media.suffix)
+        )
         _wait(client, job.id)
         script = client.api.get_script(GetScriptRequest(job.id)).script
         if outputs.script:

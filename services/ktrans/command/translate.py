@@ -1,6 +1,5 @@
 """`ktrans translate` and `ktrans render`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ktrans.command import ledger
@@ -10,12 +9,12 @@ from ktrans.command.inputs import Outputs, sidecars
 from ktrans.command.workspace import Workspace, check_outputs
 from ktrans.contracts import wire
 from ktrans.contracts.fusion import Patch
+from ktrans.contracts.orchestrator import JobOptions
 from ktrans.contracts.script import Script, Track
-from ktrans.contracts.translation import TranslateRequest
-from ktrans.pipeline.ignoring import Ignored
-from ktrans.pipeline.job import Options, Pipeline
+from ktrans.pipeline.job import Pipeline, translate_request
 from ktrans.pipeline.report import write_report
 from ktrans.script.file import load_script, save_script
+from ktrans.script.ignoring import Ignored
 from ktrans.settings import Settings
 from ktrans.storage.files import replacing
 from ktrans.subtitles.captions import captions
@@ -25,7 +24,7 @@ from ktrans.wording.reading import read_wording
 
 def translate(
     planned: dict[Path, Outputs],
-    options: Options,
+    options: JobOptions,
     memory: Path | None,
     glossary: Path | None,
     settings: Settings,
@@ -38,11 +37,11 @@ def translate(
     }
     written = {source: [*outputs.paths, *subtitles[source].values()] for source, outputs in planned.items()}
     read = [*planned, *(path for each in subtitles.values() for path in each), *filter(None, (memory, glossary))]
-    Ignored.parse(list(options.ignore))
+    Ignored.parse(options.ignore)
     wording = read_wording(memory, glossary, options.target_language, options.source_language)
     check_outputs([path for paths in written.values() for path in paths], read)
     with Workspace(settings) as workspace:
-        keyed = replace(options, wording_key=workspace.add_wording(wording))
+        wording_key = workspace.add_wording(wording)
 
         def run(source: Path) -> None:
             outputs = planned[source]
@@ -54,7 +53,7 @@ def translate(
             if made_from and ledger.is_current(written[source], made_from):
                 return print(printable(f"{outputs.media} is up to date"))
             ledger.forget(outputs.media)
-            _translate_one(workspace, source, outputs, subtitles[source], keyed)
+            _translate_one(workspace, source, outputs, subtitles[source], options, wording_key)
             if made_from:
                 ledger.record(outputs.media, made_from)
 
@@ -62,15 +61,18 @@ def translate(
 
 
 def _translate_one(
-    workspace: Workspace, source: Path, outputs: Outputs, subtitles: dict[Path, Path], options: Options
+    workspace: Workspace,
+    source: Path,
+    outputs: Outputs,
+    subtitles: dict[Path, Path],
+    options: JobOptions,
+    wording_key: str,
 ) -> None:
     with progress_bar() as report, workspace.pipeline(source, outputs.media, report) as pipeline:
-        script = pipeline.read(options)
+        script = pipeline.read(options, wording_key)
         _write(workspace, pipeline, source, script, outputs)
     print(summary(script, outputs.media, pipeline.medium.span.start))
-    request = TranslateRequest(
-        [], options.target_language, options.source_language, options.translator, options.wording_key
-    )
+    request = translate_request(options, wording_key)
     for path, output in subtitles.items():
         cues = translate_file(path, output, workspace.stages.translation, request)
         print(printable(f"Wrote {output}: {subtitle_summary(cues)}"))

@@ -4,26 +4,25 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from ktrans.contracts.fusion import Placement
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.keyframes import Keyframe, ScanResponse
-from ktrans.contracts.orchestrator import Phase, Progress
+from ktrans.contracts.orchestrator import JobOptions, Phase, Progress
 from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Subtitle, Track
-from ktrans.contracts.style import Painter
 from ktrans.contracts.timing import Nanos, Span
 from ktrans.contracts.translation import TranslateRequest
 from ktrans.errors import InputError
 from ktrans.pipeline.compose import Composer, Composition
-from ktrans.pipeline.ignoring import Ignored
 from ktrans.pipeline.prefetch import prefetch
 from ktrans.pipeline.stages import Stages
 from ktrans.pipeline.stills import Stills
 from ktrans.pipeline.tracking.tracker import Tracker
 from ktrans.script.checks import check_fits
+from ktrans.script.ignoring import Ignored
 
 SCANS_AHEAD = 4
 """Each may hold a still."""
@@ -52,14 +51,9 @@ class Medium(Protocol):
     def write(self, placements: list[Placement], script: Script, output: Path, report: Report) -> None: ...
 
 
-@dataclass(frozen=True)
-class Options:
-    target_language: str
-    source_language: str = ""
-    translator: str = "auto"
-    wording_key: str = ""
-    painter: Painter = Painter.AUTO
-    ignore: tuple[str, ...] = ()
+def translate_request(options: JobOptions, wording_key: str) -> TranslateRequest:
+    """Without passages, which each caller adds."""
+    return TranslateRequest([], options.target_language, options.source_language, options.translator, wording_key)
 
 
 class Pipeline:
@@ -67,13 +61,11 @@ class Pipeline:
         self._stages, self.medium, self._prefix, self._report = stages, medium, prefix, report
         self.patch_keys: dict[int, str] = {}
 
-    def read(self, options: Options, *, draw: bool = True) -> Script:
+    def read(self, options: JobOptions, wording_key: str = "", *, draw: bool = True) -> Script:
         """Scanning, reading and composing overlap: each runs a few steps ahead of the next."""
-        ignored = Ignored.parse(list(options.ignore), self.medium.span.start)
+        ignored = Ignored.parse(options.ignore, self.medium.span.start)
         tracker = Tracker(self._stages, self.medium.stills, self.medium.key, ignored)
-        request = TranslateRequest(
-            [], options.target_language, options.source_language, options.translator, options.wording_key
-        )
+        request = translate_request(options, wording_key)
         composed: dict[int, Track] = {}
         languages: Counter[str] = Counter()
         models: dict[str, None] = {}
@@ -128,7 +120,7 @@ class Pipeline:
         self.medium.write(self.placements(script), script, output, self._report)
 
     def draw_slide(self, composer: Composer, slide: Slide, tracks: dict[int, Track]) -> Composition:
-        """A durable job looks here for an earlier drawing."""
+        """A durable job overrides this, to reuse an earlier drawing."""
         return composer.draw(slide, tracks)
 
     def _draw(self, composer: Composer, slide: Slide, tracks: dict[int, Track]) -> dict[int, Track]:

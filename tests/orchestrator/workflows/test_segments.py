@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from ktrans.contracts.orchestrator import JobOptions
 from ktrans.orchestrator.workflows.checkpoints import Checkpoints
 from ktrans.orchestrator.workflows.segments import SegmentedVideo
-from ktrans.pipeline.job import Options, Pipeline
+from ktrans.pipeline.job import Pipeline
 from ktrans.pipeline.stages import Stages
 from ktrans.pipeline.video_source import VideoSource
 from ktrans.settings import Settings
@@ -45,7 +46,7 @@ def test_segments_give_the_tracks_of_one_scan(stages, tmp_path, shots):
     name = shots.__name__
     stages.blobs.add(key := f"{name}/source", film(tmp_path / "lecture.mp4", shots(), RATE, audio=False))
     whole, parted = (
-        Pipeline(stages, medium, name).read(Options("zh", translator="none"), draw=False)
+        Pipeline(stages, medium, name).read(JobOptions("zh", translator="none"), draw=False)
         for medium in (
             VideoSource(stages, key, name),
             SegmentedVideo(stages, key, Checkpoints(stages.blobs, f"{name}/parts")),

@@ -13,8 +13,8 @@ from ktrans.orchestrator.database.engine import Database
 from ktrans.orchestrator.database.fields import one_line
 from ktrans.orchestrator.workflows.queue import JobQueue
 from ktrans.orchestrator.workflows.upkeep import Upkeep
-from ktrans.pipeline.ignoring import Ignored
 from ktrans.pipeline.stages import Stages
+from ktrans.script.ignoring import Ignored
 from ktrans.settings import Settings
 from ktrans.storage.store import open_store
 

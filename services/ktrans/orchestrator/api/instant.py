@@ -13,7 +13,6 @@ from ktrans.orchestrator.database.courses import course_for
 from ktrans.orchestrator.database.tables import new_id
 from ktrans.orchestrator.database.wordings import get_wording
 from ktrans.orchestrator.workflows.checkpoints import JobStages
-from ktrans.orchestrator.workflows.run import pipeline_options
 from ktrans.pipeline.image_source import ImageSource
 from ktrans.pipeline.job import Pipeline
 from ktrans.storage.blobs import BlobStore
@@ -37,6 +36,6 @@ def translate_image(backend: Backend, user: User, request: TranslateImageRequest
             raise InputError("it is not a PNG, JPEG, WebP, BMP or TIFF image")
         measure(blobs.file("source"), backend.settings)
         pipeline = Pipeline(JobStages(backend.stages, blobs, new_id()), ImageSource(blobs, "source", "work"), "work")
-        script = pipeline.read(pipeline_options(options, wording_key))
+        script = pipeline.read(options, wording_key)
         pipeline.write(script, output)
         return TranslateImageResponse(output.read_bytes(), script)

@@ -27,10 +27,12 @@ from ktrans.orchestrator.database.courses import course_for
 from ktrans.orchestrator.database.fields import missing
 from ktrans.orchestrator.database.jobs import job_for
 from ktrans.orchestrator.database.tables import JobRow, ReviewRow
-from ktrans.orchestrator.review import approvals, corrections, exchange, history, missed
+from ktrans.orchestrator.review import approvals, exchange, history, missed
 from ktrans.orchestrator.review.approvals import Approvals
-from ktrans.orchestrator.review.editable_script import EditableScript, has_text_in, source_language_of, translation_of
+from ktrans.orchestrator.review.editable_script import EditableScript, has_text_in, source_language_of
 from ktrans.orchestrator.review.preview import PreviewRenderer
+from ktrans.script import edits
+from ktrans.script.rows import from_memory, imported
 
 OVERTAKEN = "someone has changed this block since you opened it"
 
@@ -112,7 +114,7 @@ class StudioService:
     def add_block(self, request: api.AddBlockRequest) -> api.AddBlockResponse:
         script = self._script(request.job_id)
         preview = self._preview(script)
-        box, source = corrections.inside(request.box, preview.picture), corrections.typed(request.source, "the source")
+        box, source = edits.inside(request.box, preview.picture), edits.typed(request.source, "the source")
         track, times = missed.track_in(preview, script, request.time, box, source)
         version = script.version_at(request.time)
         script.add(track, times)
@@ -168,7 +170,7 @@ class StudioService:
     def import_script(self, request: api.ImportScriptRequest) -> api.ImportScriptResponse:
         pairs = exchange.read_pairs(request.file, self._script(request.job_id).options.target_language)
         with self._writing(request.job_id) as (session, script):
-            changed, unmatched = exchange.imported(script, pairs)
+            changed, unmatched = imported([track for _, track in script.prose()], pairs)
             self._replace(session, script, changed)
             outline = self._outline(session, script, Approvals(session, script))
         return api.ImportScriptResponse(outline, len(changed), unmatched)
@@ -176,7 +178,7 @@ class StudioService:
     def apply_memory(self, request: api.ApplyMemoryRequest) -> api.ApplyMemoryResponse:
         memory = self._wording(self._script(request.job_id)).memory
         with self._writing(request.job_id) as (session, script):
-            self._replace(session, script, changed := exchange.recalled(script, memory))
+            self._replace(session, script, changed := from_memory([track for _, track in script.prose()], memory))
         return api.ApplyMemoryResponse(len(changed))
 
     def export_wording(self, request: api.ExportWordingRequest) -> api.ExportWordingResponse:
@@ -202,23 +204,23 @@ class StudioService:
     def _edited(self, preview: PreviewRenderer, script: EditableScript, request: api.EditBlockRequest) -> list[Track]:
         """The track, and then its twins if they are to follow."""
         original = script.tracks[request.track_id]
-        source = None if request.source is None else corrections.typed(request.source, "the source")
+        source = None if request.source is None else edits.typed(request.source, "the source")
 
         def reread(track: Track) -> Track:
-            track = corrections.as_prose(track)
-            return preview.styled(script, track if source is None else corrections.with_source(track, source))
+            track = edits.as_prose(track)
+            return preview.styled(script, track if source is None else edits.with_source(track, source))
 
         track = reread(original)
         if request.translation is not None:
-            track = corrections.with_translation(track, corrections.typed(request.translation, "the translation"))
+            track = edits.with_translation(track, edits.typed(request.translation, "the translation"))
         elif source is not None:
             track = replace(preview.retranslated(script, track, self._wording(script)), doubts=[])
         if request.look:
-            track = corrections.with_look(track, request.look, preview.picture)
+            track = edits.with_look(track, request.look, preview.picture)
         if request.frame:
-            track = corrections.with_frame(track, request.frame, preview.picture)
+            track = edits.with_frame(track, request.frame, preview.picture)
         twins = script.twins_of(original) if request.everywhere else []
-        return [track, *(corrections.with_translation(reread(twin), translation_of(track)) for twin in twins)]
+        return [track, *(edits.with_translation(reread(twin), edits.translation_of(track)) for twin in twins)]
 
     def _replace(self, session: Session, script: EditableScript, tracks: list[Track]) -> None:
         """As one edit. Nothing is drawn, since they may be on every slide."""
@@ -262,7 +264,7 @@ class StudioService:
 
     def _open(self, session: Session, job_id: str, *, lock: bool) -> EditableScript:
         row = job_for(session, self.user, job_id, lock=lock, script=True)
-        return EditableScript(row, regions.zones_for(session, row))
+        return EditableScript(row, regions.ignored_for(session, row))
 
     @contextmanager
     def _reading(self, job_id: str) -> Iterator[tuple[Session, EditableScript]]:
@@ -279,7 +281,7 @@ def _revise_under(session: Session, course_id: str, region: api.Region) -> None:
     """A job with text in the region gets a new revision, which shows that its output is out of date."""
     query = select(JobRow).filter_by(course_id=course_id).where(JobRow.revision > 0).order_by(JobRow.id)
     for row in session.scalars(query.with_for_update(of=JobRow)).all():
-        if has_text_in(row, regions.zone_of(region, row.upload)):
+        if has_text_in(row, regions.as_ignored([region], row.upload)):
             row.revision += 1
 
 

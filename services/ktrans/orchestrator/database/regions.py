@@ -1,16 +1,14 @@
-"""The parts of the picture that a course ignores. They are applied on the way out, so no script loses anything."""
-
-from dataclasses import replace
+"""The parts of the picture that a course ignores. They apply to views and renders; the stored script stays whole."""
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.script import Script
 from ktrans.contracts.studio import Region
 from ktrans.errors import InputError, LimitError
 from ktrans.orchestrator.database.fields import known_id, missing
 from ktrans.orchestrator.database.tables import JobRow, RegionRow, UploadRow
+from ktrans.script.ignoring import Ignored
 
 MOST_REGIONS = 100
 
@@ -42,24 +40,18 @@ def remove_region(session: Session, course_id: str, region_id: str) -> Region:
     return _describe(row)
 
 
-def zone_of(region: Region, upload: UploadRow) -> Box:
+def ignored_for(session: Session, job: JobRow) -> Ignored:
+    return as_ignored(list_regions(session, job.course_id), job.upload)
+
+
+def as_ignored(regions: list[Region], upload: UploadRow) -> Ignored:
+    return Ignored.always([_box_of(region, upload) for region in regions])
+
+
+def _box_of(region: Region, upload: UploadRow) -> Box:
     width, height = upload.width, upload.height
     sides = region.left * width, region.top * height, region.right * width, region.bottom * height
     return Box(*map(round, sides))
-
-
-def zones_for(session: Session, job: JobRow) -> list[Box]:
-    return [zone_of(region, job.upload) for region in list_regions(session, job.course_id)]
-
-
-def is_ignored(box: Box, zones: list[Box]) -> bool:
-    """If most of it lies in one of them."""
-    return any((zone & box).area > box.area / 2 for zone in zones)
-
-
-def outside(script: Script, zones: list[Box]) -> Script:
-    tracks = [replace(t, appearances=[]) if zones and is_ignored(t.block.box, zones) else t for t in script.tracks]
-    return replace(script, tracks=tracks)
 
 
 def _describe(row: RegionRow) -> Region:

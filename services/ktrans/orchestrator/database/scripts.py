@@ -1,9 +1,11 @@
 """A job's script, and its revisions."""
 
+from collections.abc import Iterable
+
 import zstandard
 
 from ktrans.contracts import wire
-from ktrans.contracts.script import Script
+from ktrans.contracts.script import Script, Track
 from ktrans.errors import ConflictError, InputError, StateError
 from ktrans.orchestrator.database.tables import JobRow
 from ktrans.script.checks import checked
@@ -12,15 +14,23 @@ FIXED = ("format_version", "source_digest", "target_language")
 
 
 def script_of(row: JobRow) -> Script:
+    return wire.loads(Script, encoded_script(row))
+
+
+def encoded_script(row: JobRow) -> bytes:
     if row.script is None:
         raise StateError("the job has no script yet")
-    return wire.loads(Script, zstandard.decompress(row.script))
+    return zstandard.decompress(row.script)
 
 
-def keep_script(row: JobRow, script: Script) -> None:
-    """The revision stays: for what drawing has found out about the same text."""
-    shown = [track for track in script.tracks if track.appearances]
-    row.script = zstandard.compress(wire.dumps(script))
+def store_script(row: JobRow, script: Script) -> None:
+    store_encoded(row, wire.dumps(script), script.tracks)
+
+
+def store_encoded(row: JobRow, encoded: bytes, tracks: Iterable[Track]) -> None:
+    """Leaves the revision alone, since drawing also stores its findings about unchanged text."""
+    shown = [track for track in tracks if track.appearances]
+    row.script = zstandard.compress(encoded)
     row.tracks, row.flagged_tracks = len(shown), sum(bool(track.all_doubts) for track in shown)
 
 
@@ -32,6 +42,6 @@ def revise_script(row: JobRow, script: Script, revision: int) -> int:
     for name in FIXED:
         if getattr(script, name) != getattr(before, name):
             raise InputError(f"the script's {name} cannot be changed")
-    keep_script(row, checked(script))
+    store_script(row, checked(script))
     row.revision += 1
     return row.revision

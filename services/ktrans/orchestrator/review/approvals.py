@@ -11,8 +11,8 @@ from ktrans.contracts.translation import Origin, Pair, Wording
 from ktrans.errors import ConflictError
 from ktrans.orchestrator.database.tables import ApprovalRow, JobRow, PairRow, ReviewRow
 from ktrans.orchestrator.database.wordings import update_wording
-from ktrans.orchestrator.review.corrections import look_of
-from ktrans.orchestrator.review.editable_script import EditableScript, translation_of
+from ktrans.orchestrator.review.editable_script import EditableScript
+from ktrans.script.edits import look_of, translation_of
 
 WORDING_DOUBTS = {
     DoubtKind.UNSURE_READING,

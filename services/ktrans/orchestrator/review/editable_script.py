@@ -12,7 +12,6 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
-import zstandard
 from cachetools import LRUCache, cached
 
 from ktrans.contracts import wire
@@ -20,12 +19,14 @@ from ktrans.contracts.geometry import Box
 from ktrans.contracts.orchestrator import JobOptions
 from ktrans.contracts.script import FORMAT_VERSION, Scene, Script, Slide, Track
 from ktrans.contracts.style import Painter
+from ktrans.contracts.text import Role
 from ktrans.contracts.timing import Nanos
-from ktrans.errors import StateError
 from ktrans.orchestrator.database.fields import missing
-from ktrans.orchestrator.database.regions import is_ignored
+from ktrans.orchestrator.database.scripts import encoded_script, store_encoded
 from ktrans.orchestrator.database.tables import JobRow
 from ktrans.script.checks import checked
+from ktrans.script.edits import translation_of
+from ktrans.script.ignoring import Ignored
 
 CACHED_BYTES = 8 << 20
 """Of encoded tracks: about ten long lectures."""
@@ -44,8 +45,8 @@ class Entry:
 
 
 class EditableScript:
-    def __init__(self, row: JobRow, zones: list[Box]) -> None:
-        self.row, self.options, self._zones = row, wire.loads(JobOptions, row.options), zones
+    def __init__(self, row: JobRow, ignored: Ignored) -> None:
+        self.row, self.options, self._ignored = row, wire.loads(JobOptions, row.options), ignored
         self._message = _message_of(row)
         self.source_language: str = self.options.source_language or self._message.source_language
         self.painter = Painter(self._message.painter or Painter.AUTO.value)
@@ -56,15 +57,13 @@ class EditableScript:
         self.tracks = {at: entry.track for at, entry in self.entries.items()}
         self.slides = [_slide(each.SerializeToString()) for each in self._message.slides]
         self.shown = {
-            at
-            for at, entry in self.entries.items()
-            if entry.track.appearances and not is_ignored(entry.box, self._zones)
+            at for at, entry in self.entries.items() if entry.track.appearances and not self._ignored.hides(entry.box)
         }
         self.__dict__.pop("keyframes", None)
 
     @cached_property
     def keyframes(self) -> dict[Nanos, list[int]]:
-        """In time order, each with the tracks that stand in it and are not ignored."""
+        """In time order, each with the tracks that are visible in it and are not ignored."""
         found = {scene.time: list(scene.track_ids) for slide in self.slides for scene in slide.scenes}
         for track in self.tracks.values():
             if track.id not in found.setdefault(track.read_at, []):
@@ -75,6 +74,14 @@ class EditableScript:
         if time not in self.keyframes:
             raise missing("keyframe")
         return self.keyframes[time]
+
+    def prose(self) -> list[tuple[Nanos, Track]]:
+        """Each prose track once, in reading order, with the time of its first keyframe."""
+        first: dict[int, Nanos] = {}
+        for time, track_ids in self.keyframes.items():
+            for at in track_ids:
+                first.setdefault(at, time)
+        return [(time, self.tracks[at]) for at, time in first.items() if self.tracks[at].block.role is Role.PROSE]
 
     def slides_of(self, track_ids: Iterable[int]) -> list[Slide]:
         """Those that draw these tracks."""
@@ -108,7 +115,7 @@ class EditableScript:
             self.tracks[track.id] = self.entries[track.id].track
 
     def add(self, track: Track, times: list[Nanos]) -> None:
-        """A new track, which stands in these keyframes of one slide."""
+        """A new track, which is visible in these keyframes of one slide."""
         _check([track])
         slide = self.slide_at(track.read_at)
         scenes = [Scene(s.time, s.track_ids + [track.id] * (s.time in times)) for s in slide.scenes]
@@ -126,37 +133,29 @@ class EditableScript:
         self._index()
 
     def save(self) -> None:
-        """Write it to its row, which must be locked. The revision is the caller's to raise."""
-        showing = [track for track in self.tracks.values() if track.appearances]
-        self.row.script = zstandard.compress(self._message.SerializeToString(deterministic=True))
-        self.row.tracks, self.row.flagged_tracks = len(showing), sum(bool(track.all_doubts) for track in showing)
+        """Write it to its row, which must be locked. The caller increments the revision."""
+        store_encoded(self.row, self._message.SerializeToString(deterministic=True), self.tracks.values())
 
     def _place(self, track_id: int) -> tuple[int, int]:
         box = self.entries[track_id].box
         return box.top, box.left
 
 
-def translation_of(track: Track) -> str:
-    return track.translation.text if track.translation else ""
-
-
 def source_language_of(row: JobRow) -> str:
     return str(_message_of(row).source_language)
 
 
-def has_text_in(row: JobRow, zone: Box) -> bool:
+def has_text_in(row: JobRow, ignored: Ignored) -> bool:
     """It decodes no track, since it is asked of all of a course's jobs at once."""
     for track in _message_of(row).tracks:
         corners = np.array([(point.x, point.y) for line in track.block.lines for point in line.quad])
-        if track.appearances and is_ignored(Box.around(corners), [zone]):
+        if track.appearances and ignored.hides(Box.around(corners)):
             return True
     return False
 
 
 def _message_of(row: JobRow) -> Any:
-    if row.script is None:
-        raise StateError("the job has no script yet")
-    return wire.message_class(Script).FromString(zstandard.decompress(row.script))
+    return wire.message_class(Script).FromString(encoded_script(row))
 
 
 def _check(tracks: list[Track]) -> None:

@@ -13,10 +13,10 @@ from ktrans.contracts.text import Block, Line
 from ktrans.contracts.timing import SECOND, Appearance, Nanos, Sample, Span
 from ktrans.errors import InputError
 from ktrans.language.writing import is_wide
-from ktrans.orchestrator.review.corrections import with_source
 from ktrans.orchestrator.review.editable_script import EditableScript
 from ktrans.orchestrator.review.preview import PreviewRenderer
 from ktrans.pipeline.stills import differences
+from ktrans.script.edits import with_source
 
 READABLE_HEIGHT = 96
 """In pixels. A lower box is enlarged, since text is most often missed for being small or faint."""

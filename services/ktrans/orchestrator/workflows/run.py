@@ -16,15 +16,15 @@ from ktrans.contracts.timing import SECOND
 from ktrans.contracts.translation import Wording
 from ktrans.errors import KtransError, ServiceError
 from ktrans.orchestrator.database.engine import Database
-from ktrans.orchestrator.database.regions import outside, zones_for
-from ktrans.orchestrator.database.scripts import keep_script, script_of
+from ktrans.orchestrator.database.regions import ignored_for
+from ktrans.orchestrator.database.scripts import script_of, store_script
 from ktrans.orchestrator.database.tables import JobRow, OrphanedBlobRow, new_id
 from ktrans.orchestrator.database.wordings import get_wording, overlaid
 from ktrans.orchestrator.workflows import metrics
 from ktrans.orchestrator.workflows.checkpoints import CheckpointedPipeline, Checkpoints, JobStages
 from ktrans.orchestrator.workflows.segments import SegmentedVideo
 from ktrans.pipeline.image_source import ImageSource
-from ktrans.pipeline.job import Medium, Options, Pipeline, Report
+from ktrans.pipeline.job import Medium, Pipeline, Report
 from ktrans.pipeline.stages import Stages
 from ktrans.pipeline.video_source import VideoSource
 from ktrans.video.join import check_container
@@ -51,17 +51,6 @@ def open_pipeline(shared: Stages, row: JobRow, report: Report = lambda progress:
     return CheckpointedPipeline(stages, medium, checkpoints, report)
 
 
-def pipeline_options(options: JobOptions, wording_key: str) -> Options:
-    return Options(
-        options.target_language,
-        options.source_language,
-        options.translator,
-        wording_key,
-        options.painter,
-        tuple(options.ignore),
-    )
-
-
 @dataclass
 class JobRun:
     database: Database
@@ -83,10 +72,10 @@ class JobRun:
             if isinstance(pipeline.medium, VideoSource):
                 check_container(pipeline.medium.video, Path(f"output{row.output_suffix}"))
             options = wire.loads(JobOptions, row.options)
-            script = pipeline.read(pipeline_options(options, self._settle_wording(options.target_language)))
+            script = pipeline.read(options, self._settle_wording(options.target_language))
         with self._record() as (_, row):
             if not row.revision:
-                keep_script(row, script)
+                store_script(row, script)
                 row.revision = 1
         metrics.TRACKS.inc(row.tracks)
         metrics.PAINTED_TRACKS.inc(sum(track.painter is Painter.GENERATOR for track in script.tracks))
@@ -96,7 +85,7 @@ class JobRun:
     def render(self) -> None:
         """Writes the output, unless the job waits for review."""
         with self._record() as (session, row):
-            script, revision, zones = script_of(row), row.revision, zones_for(session, row)
+            script, revision, ignored = script_of(row), row.revision, ignored_for(session, row)
             if row.review:
                 return self._end(row, JobState.IN_REVIEW)
         # A new key each time, as replicas keep copies of what they have read.
@@ -105,11 +94,11 @@ class JobRun:
             pipeline = open_pipeline(self.stages, row, self._report)
             script = pipeline.redraw(script)
             with self.stages.blobs.writing(key) as path:
-                pipeline.write(outside(script, zones), path)
+                pipeline.write(ignored.applied_to(script), path)
                 size = path.stat().st_size
         with self._record() as (session, row):
             if row.revision == revision:
-                keep_script(row, script)
+                store_script(row, script)
             if row.output_key:
                 session.add(OrphanedBlobRow(prefix=row.output_key.rpartition("/")[0]))
             row.output_key, row.output_size, row.rendered_revision = key, size, revision

@@ -11,12 +11,12 @@ from ktrans.contracts.script import Slide
 from ktrans.contracts.text import Block
 from ktrans.contracts.timing import SECOND, Nanos, Sample
 from ktrans.language.writing import squeezed
-from ktrans.pipeline.ignoring import Ignored
 from ktrans.pipeline.stages import Stages
 from ktrans.pipeline.stills import Stills, differences
 from ktrans.pipeline.tracking.matching import State, TrackTemplate
 from ktrans.pipeline.tracking.store import ActiveTrack, TrackStore
 from ktrans.pipeline.tracking.timelines import WHOLE, cut_time, event_start, main_time, touches, walk
+from ktrans.script.ignoring import Ignored
 
 SLIDE_KEYFRAMES = 50
 PAGE_CHANGE = 0.5

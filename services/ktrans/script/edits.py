@@ -31,6 +31,10 @@ def typed(text: str, what: str) -> str:
     return text
 
 
+def translation_of(track: Track) -> str:
+    return track.translation.text if track.translation else ""
+
+
 def look_of(track: Track) -> Look | None:
     """None for a block whose style was never read, since nothing is drawn for it."""
     if not (style := track.style) or track.block.role is not Role.PROSE:
@@ -40,7 +44,7 @@ def look_of(track: Track) -> Look | None:
 
 
 def as_prose(track: Track) -> Track:
-    """Any other block has only the outline of a style, which must be read anew."""
+    """A block of another role has only a partial style, so its style must be read again."""
     if track.block.role is Role.PROSE:
         return track
     return replace(track, block=replace(track.block, role=Role.PROSE), style=None)

@@ -1,11 +1,11 @@
-"""The regions and time spans that a user wants left alone."""
+"""The regions and time spans that a job or its course leaves untranslated."""
 
 from dataclasses import dataclass, replace
 
 import regex
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.script import Track
+from ktrans.contracts.script import Script, Track
 from ktrans.contracts.timing import Appearance, Nanos, Span, parse_clock
 from ktrans.errors import UsageError
 
@@ -15,6 +15,7 @@ SPEC = regex.compile(
 )
 EVERYWHERE = Box(0, 0, 1 << 20, 1 << 20)
 FOREVER = 1 << 61
+ALWAYS = Span(-FOREVER, FOREVER)
 
 
 @dataclass(frozen=True)
@@ -26,16 +27,32 @@ class Ignored:
         """Each is `X,Y,WIDTH,HEIGHT`, `FROM-TO` or both, joined by `@`. Times count from `start`."""
         return Ignored(tuple(_zone(spec, start) for spec in specs))
 
+    @staticmethod
+    def always(boxes: list[Box]) -> "Ignored":
+        return Ignored(tuple((box, ALWAYS) for box in boxes))
+
+    def hides(self, box: Box) -> bool:
+        """Whether a block in this box is ignored at all times."""
+        return any(span == ALWAYS and _mostly_inside(box, zone) for zone, span in self.zones)
+
     def covers(self, box: Box, time: Nanos) -> bool:
-        """Only a zone without an end spares reading, as text may outlast the others."""
+        """Whether OCR may skip the box. Under a zone that ends it may not, as the text can outlast the zone."""
         return any(box == box & zone and span.start <= time and span.end == FOREVER for zone, span in self.zones)
 
     def clipped(self, track: Track) -> Track:
-        appearances = track.appearances
+        """The track without the times at which it is ignored."""
+        appearances = [] if self.zones and self.hides(track.block.box) else track.appearances
         for zone, span in self.zones:
-            if (zone & track.block.box).area > track.block.box.area / 2:
+            if _mostly_inside(track.block.box, zone):
                 appearances = [part for appearance in appearances for part in _outside(appearance, span)]
         return replace(track, appearances=appearances)
+
+    def applied_to(self, script: Script) -> Script:
+        return replace(script, tracks=[*map(self.clipped, script.tracks)])
+
+
+def _mostly_inside(box: Box, zone: Box) -> bool:
+    return (zone & box).area > box.area / 2
 
 
 def _zone(spec: str, origin: Nanos) -> tuple[Box, Span]:

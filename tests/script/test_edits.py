@@ -5,8 +5,8 @@ from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Track
 from ktrans.contracts.text import Block, Line, TextRange
 from ktrans.contracts.translation import Origin, Translation
-from ktrans.orchestrator.review.corrections import with_source, with_translation
 from ktrans.script.checks import checked
+from ktrans.script.edits import with_source, with_translation
 
 ROWS = ["The lss x^2 falls", "with each step"]
 
