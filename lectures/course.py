@@ -26,7 +26,7 @@ SIZE = (1280, 720)
 GREY, CHALK = (110, 110, 110), (240, 240, 230)
 CHINESE = {
     "Where the rain comes from": "雨从哪里来",
-    "Task 4: the water cycle": "第 4 课：水循环",
+    "Lesson 4: the water cycle": "第 4 课：水循环",
     "What happens to the water": "水会发生什么变化",
     "The sun warms the *ocean*": "太阳把*海洋*晒热",
     "Warm air rises and cools down": "暖空气上升并冷却",

@@ -13,7 +13,7 @@ BLOCKS_PER_REQUEST = 20
 """Small models lose count in longer lists."""
 TOKENS_PER_CHARACTER = 3
 SPARE_TOKENS = 1024
-"""FreeSpace for any true translation and some thinking aloud, and an end to a loop."""
+"""Enough for any correct translation and some reasoning. It cuts off a model that repeats itself."""
 
 
 class ChatTranslator:

@@ -17,7 +17,7 @@ BEAM = 4
 BATCH_TOKENS = 1024
 OUTPUT_TOKENS_PER_INPUT = 3
 OUTPUT_TOKENS_EXTRA = 12
-"""FreeSpace for any true translation, and an early end to a loop."""
+"""Enough for any correct translation. It cuts off a model that repeats itself."""
 END = "</s>"
 TOKENIZERS = [("src.spm.model", "tgt.spm.model"), ("source.spm", "target.spm"), ("spiece.model", "spiece.model")]
 """As quickmt, Marian and T5 name them."""

@@ -14,7 +14,7 @@ from ktrans.language.tags import base_of, find_language, same_language
 Table = list[list[str]]
 
 HEADER_WITHIN_ROWS = 20
-"""Not counting empty ones. FreeSpace for a title and a few lines of instructions."""
+"""Not counting empty ones. Enough for a title and a few lines of instructions."""
 SAMPLED_ROWS = 200
 """Plenty to tell a column's language."""
 SOURCE = re.compile(r"\b(?:source|original|src)\b|原文|源语言|源語言|源文本?|源术语")
