@@ -23,10 +23,12 @@ lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/buf lint proto
 	$(BIN)/buf format --diff --exit-code proto
+	$(BIN)/python proto/generate.py --check
 
 protos: setup
-	$(BIN)/python -m grpc_tools.protoc --proto_path=proto --python_out=services proto/ktrans/v1/*.proto
+	$(BIN)/python proto/generate.py
 
 include $(wildcard mk/*.mk)
