@@ -37,7 +37,7 @@ from tests.gateway.studio import Browser, Studio
 from tests.rpc.lecture import submit
 from tests.rpc.processes import KTRANS, SECRET, STAGES, Service, environment, ktrans, settings, start_all
 
-FILMS = Path("build/bench")
+VIDEOS = Path("build/bench")
 RATE, LINES = 30, 5
 OPTIONS = JobOptions("zh", translator="none")
 
@@ -72,9 +72,9 @@ def seconds(work: Callable[[], object]) -> float:
 
 def lecture(minutes: int, slides: int, *, presenter: bool = False, preset: str = "veryfast") -> Path:
     """Filmed once, and kept."""
-    path = FILMS / f"{minutes}min-{slides}slides-{preset}{'-presenter' * presenter}.mp4"
+    path = VIDEOS / f"{minutes}min-{slides}slides-{preset}{'-presenter' * presenter}.mp4"
     if not path.with_suffix(".tsv").is_file():
-        FILMS.mkdir(parents=True, exist_ok=True)
+        VIDEOS.mkdir(parents=True, exist_ok=True)
         pairs = marathon.sentences(slides * LINES)
         shots = marathon.shots(list(pairs), LINES, minutes * 60 * RATE // slides)
         film(path, marathon.with_presenter(shots) if presenter else shots, RATE, preset=preset)

@@ -1,6 +1,6 @@
 """Times the studio in Chromium: opening a lecture of 300 keyframes, and Save until the redrawn picture shows.
 
-Reading 300 keyframes would take minutes and is not what is timed. So the film repeats two slides of five builds,
+Reading 300 keyframes would take minutes and is not what is timed. So the video repeats two slides of five builds,
 the pipeline reads the first round, and its tracks are copied to the other rounds.
 """
 

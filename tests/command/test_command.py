@@ -135,7 +135,7 @@ def test_a_full_disk_leaves_the_earlier_output(desk):
     assert sorted(path.name for path in desk.iterdir()) == ["memory.tsv", "talk.mp4", "talk.zh.mp4"]
 
 
-def test_ctrl_c_leaves_the_earlier_output_and_no_litter(desk):
+def test_ctrl_c_leaves_the_earlier_output_and_no_temporary_file(desk):
     noise = [(texture((480, 270), (128,) * 3, 40, 1, seed), 1) for seed in range(4)]
     film(desk / "talk.mp4", noise * 150, audio=False, crf=35)
     (desk / "talk.zh.mp4").write_bytes(b"earlier")

@@ -113,9 +113,9 @@ def test_a_wiped_line_shows_no_source(rig, way):
 
 
 def test_captions_over_footage_are_translated_at_their_own_times(rig):
-    scenery = texture((1000, 360), (110, 120, 90), strength=35, scale=10)
+    footage = texture((1000, 360), (110, 120, 90), strength=35, scale=10)
     captions = [None] * 50 + ["Measure the error first"] * 22 + [None] * 5 + ["Follow the slope down"] * 22 + [None] * 6
-    cleans = [scenery[:, 3 * at : 3 * at + 640] for at in range(len(captions))]
+    cleans = [footage[:, 3 * at : 3 * at + 640] for at in range(len(captions))]
     caption = Text("", 320, 320, 28, WHITE, bold=True, centred=True, outline=(0, 0, 0))
     shots = [
         (page(*[caption.saying(words)] if words else [], background=clean), 1)

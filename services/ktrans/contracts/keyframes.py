@@ -68,7 +68,7 @@ class Walk:
     motions: list[Motion]
     """The frames to visit: in time order to see it leave, in reverse to see it arrive."""
     transform: Transform = IDENTITY
-    """Where it stands before the first of them."""
+    """Where it is before the first of them."""
     without: np.ndarray | None = None
     """The same place at the far end of the walk, where the block is absent. The walk then stops once the block
     is lost. If the block shows at both ends this is unset, and every frame is visited."""

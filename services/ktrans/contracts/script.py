@@ -35,7 +35,7 @@ class Track:
 
 @dataclass(frozen=True)
 class Scene:
-    """One keyframe of a slide, and the tracks that stand in it where they were read."""
+    """One keyframe of a slide, and the tracks that are visible in it where they were read."""
 
     time: Nanos
     track_ids: list[int]

@@ -27,7 +27,7 @@ class Sample:
     time: Nanos
     opacity: float = 1.0
     transform: Transform = IDENTITY
-    """From where the block was read to where it stands now."""
+    """From where the block was read to where it is now."""
     parts: list[float] = field(default_factory=list)
     """While text is typed or wiped: the opacity of equal parts of it, in reading order."""
 

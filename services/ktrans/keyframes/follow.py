@@ -14,7 +14,7 @@ from ktrans.keyframes.locate import candidates
 from ktrans.video.source import Video
 
 IN_PLACE = 0.97
-"""The correlation above which a block is taken to stand where it stood, without a search."""
+"""The correlation above which a block is taken not to have moved, without a search."""
 SHOWN = 0.6
 """The correlation above which a block, or a part of it, shows."""
 MOVED = 0.75
@@ -26,12 +26,12 @@ FULL = 0.94
 UNEVEN = 0.35
 """The spread of opacity along a block above which it is being typed or wiped."""
 BLANK = 0.25
-"""A part with less unexplained detail than this, against its own, shows nothing: it is absent, not covered."""
+"""A part whose residual is under this share of its own detail is blank: absent rather than covered."""
 SLIVER = 30
 """Levels."""
 SNAP_PIXELS = 0.3
 BUFFER_BYTES = 96 << 20
-"""Of luma, held to walk backwards through frames that can only be decoded forwards."""
+"""The luma that is buffered to track backwards, since frames can only be decoded forwards."""
 
 
 def follow(video: Video, walks: list[Walk]) -> list[Trail]:
@@ -163,7 +163,7 @@ class _Walker:
         return bool(new.sum() > 2 and new[self._template.support].sum() > 0.95 * new.sum())
 
     def _is_own(self, match: TemplateMatch, shown: np.ndarray) -> bool:
-        """Other words match here and there by chance. Ours match closely, in a run of parts or from one end."""
+        """Whether this text shows: it matches closely, in adjacent parts or from one end, unlike a chance match."""
         close = shown & (match.part_match > 0.9)
         if self._without is not None and self._place == self._start and abs(match.opacity) < INVISIBLE:
             return False
@@ -171,7 +171,7 @@ class _Walker:
         return bool(lone or (close[1:] & close[:-1]).any() or (match.match > SHOWN and shown.any()))
 
     def _bare_parts(self, luma: np.ndarray) -> np.ndarray:
-        """The parts that are as bright as the block's own background. A plain coat in front of it is not."""
+        """The parts that are as bright as the block's own background. Plain clothing in front of it is not."""
         template = self._template
         ground = np.median(template.luma[~template.glyphs])
         offsets = template.part_sums(np.abs(template.cut(luma, self._place) - ground))

@@ -80,7 +80,7 @@ def _refine(template: Template, luma: np.ndarray, guess: Transform) -> Transform
         score, warp = cv2.findTransformECC(own, seen, warp, cv2.MOTION_TRANSLATION, REFINE, None, blur)
         if score < SAME_SHAPE:
             stretched = cv2.findTransformECC(own, seen, warp.copy(), cv2.MOTION_AFFINE, REFINE, None, blur)
-            # Six parameters always fit a little better than two; they must halve what is unexplained.
+            # An affine warp always fits a little better than a shift, so it must halve the residual.
             warp = stretched[1] if 1 - stretched[0] < (1 - score) / 2 else warp
     except cv2.error:
         return None

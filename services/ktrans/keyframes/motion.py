@@ -14,7 +14,7 @@ HOLD_PEAK = 12
 """Levels. A frame may stand in for the next if no sample differs by more. The faintest pointer differs by far more."""
 SPECKLE_PEAK = 64
 SPECKLE_SHARE = 4e-5
-"""Encoders never let some sharp edges settle. So few samples may differ by this much: 83 at 1080p."""
+"""Some sharp edges flicker in every frame, so a few samples may differ by this much: 83 at 1080p."""
 HOLD_MSE = 0.8
 """And if their mean squared error is under this, which is a PSNR of 49 dB."""
 CELL_ROWS = 64

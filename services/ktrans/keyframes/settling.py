@@ -17,7 +17,7 @@ PAUSE = SECOND
 """Footage may pause for this long and still be footage."""
 FOOTAGE_GAP = np.ones((15, 15), np.uint8)
 FOOTAGE_MEMORY = 4 * SECOND
-"""A cell beside footage that was footage this lately will soon be again."""
+"""A cell beside footage counts as footage if it was footage within this time."""
 LOOK = 2 * SECOND // 5
 """How often moving cells are searched for static text. A caption shows for at least twice this."""
 DRIFT_INTERVAL = 2 * SECOND
@@ -30,7 +30,7 @@ NEIGHBOUR_SHARE = 0.03
 POINTER_CELLS = 5
 """The largest pointer, in cells each way."""
 EDGE = 48
-"""Levels across three pixels: the outline of a glyph."""
+"""Levels across three pixels: the edge of a glyph."""
 STATIC_NOISE = 14
 """Levels by which a pixel of a static caption varies, as the codec follows the footage behind it."""
 STATIC_RUN = np.ones((1, 4), np.uint8)

@@ -46,7 +46,7 @@ class ImageSource:
 
 
 def patched(still: np.ndarray, patches: list[Patch]) -> np.ndarray:
-    """A still in which these patches stand where they were read."""
+    """The still with these patches applied where their text was read."""
     result = still.copy()
     for patch in patches:
         cv2.copyTo(patch.background, patch.strokes, result[patch.box.slices])

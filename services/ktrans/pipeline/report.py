@@ -52,7 +52,7 @@ def write_report(
 
 
 def _scenes(script: Script) -> Iterator[tuple[Scene, list[Track], list[Track]]]:
-    """Each keyframe in which text was read, with the tracks that stand in it and those that are new."""
+    """Each keyframe in which text was read, with the tracks that are visible in it and those that are new."""
     tracks = {track.id: track for track in script.tracks if track.appearances}
     for scene in (scene for slide in script.slides for scene in slide.scenes):
         visible = [tracks[track_id] for track_id in scene.track_ids if track_id in tracks]

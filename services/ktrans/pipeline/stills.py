@@ -31,7 +31,7 @@ class Stills:
         self.get = lru_cache(maxsize=3)(self._get)
 
     def put(self, time: Nanos, still: np.ndarray) -> None:
-        """Keep a keyframe's still, and know its page again."""
+        """Store a keyframe's still, and index it so that its page is recognised if it returns."""
         self.keep(time, still)
         self._thumbnails[time] = _thumbnail(still)
 

@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 
 def handler(method: Method, gate: Gate[Any], pool: ThreadPoolExecutor) -> grpc.RpcMethodHandler:
-    """On the wire every call is a pair of streams. Taking it so, no request is read before the gate has opened."""
+    """Every call is handled as a pair of streams, so that no request is read before its caller is authenticated."""
 
     def serve(messages: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
         with _served(method, context):

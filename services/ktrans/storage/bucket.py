@@ -17,7 +17,7 @@ from ktrans.errors import InputError, ServiceError, UsageError
 from ktrans.storage.blobs import CHUNK_BYTES, BlobStore
 
 CREDENTIALS = ("AWS_ACCESS_KEY_ID", "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_CONTAINER_CREDENTIALS_FULL_URI")
-"""With none of these the client would ask the node for its own, which is more than a pod should have."""
+"""Without one of these the client would use the node's credentials, which grant more than a pod needs."""
 IDLE_SECONDS = 1800
 """A copy goes after this long without use: twice a call's default deadline, so no call still has it open."""
 RETRIES = 3
@@ -64,7 +64,7 @@ class BucketStore(BlobStore):
             if not path.is_file():
                 with super().writing(key) as temporary, temporary.open("wb") as file, self._reaching(key):
                     file.writelines(self._bucket.get(key).stream(CHUNK_BYTES))
-            # The time of change stays, as open videos are known by it.
+            # The modification time is kept, since the cache of open videos is keyed by it.
             os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
         return path
 

@@ -7,7 +7,7 @@ from ktrans.contracts.timing import SECOND, Nanos
 from ktrans.subtitles.cues import Cue
 
 LOW = 0.7
-"""Of the picture's height. Captions stand below this."""
+"""Of the picture's height. Captions lie below this."""
 OFF_CENTRE = 0.08
 """Of the picture's width."""
 LONGEST = 12 * SECOND

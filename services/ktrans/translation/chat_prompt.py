@@ -52,7 +52,7 @@ def message(assignment: Assignment, units: list[TranslationUnit], rejected: str 
 
 
 def schema(units: list[TranslationUnit]) -> dict[str, Any]:
-    """The lengths end a loop early, and are too long for an answer cut at one to pass the guards."""
+    """The length limits cut off a model that repeats itself. An answer that reaches one fails the guards."""
     properties: dict[str, dict[str, Any]] = {key: {"type": "string"} for key in _keys(units)}
     for key, unit in zip(_keys(units), units, strict=True):
         if (most := 2 * longest_answer(_tagged(unit))) <= LONGEST_ENFORCED:

@@ -18,7 +18,7 @@ DIVIDER = regex.compile(r"[:：](?!\d|//)|[(（)）;；→⇒“”„«»\"]|\s
 SHORTEST_STEM = 4
 """In letters. A shorter rendering inside a longer word is there by chance."""
 GAP_COST = 0.4
-"""Of a word that nothing links to, against 1 for a match: two may stand between matches, but not three."""
+"""For an unaligned word, against 1 for a match: a span may bridge two such words, but not three."""
 LEAST_RISE = 2.0
 """In nats: seven times less likely. Any change to the source moves every token a little."""
 SHARE_OF_GREATEST_RISE = 0.3
@@ -80,7 +80,7 @@ def find_by_surprise(translation: str, rises: list[tuple[str, float]], alone: li
     run = _best_run([1.0 if total > bar else -GAP_COST for total in totals])
     if run is None:
         return NOT_FOUND
-    # A phrase's first word gives away its later ones, which then hardly rise.
+    # A phrase's first word predicts its later ones, so their surprisal hardly rises.
     expected = {word for text in alone for word in WORD.findall(text.casefold())}
     first, last = run
     while last + 1 < len(words) and translation[words[last + 1].start : words[last + 1].end].casefold() in expected:

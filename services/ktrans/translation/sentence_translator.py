@@ -74,7 +74,7 @@ class SentenceTranslator:
         return Draft(text, unsure=any(answer.score < UNSURE_SCORE for answer in answers), emphasis=emphasis)
 
     def _follow(self, text: str, span: TextRange, translation: str) -> TextRange:
-        """Either way to hide the span upsets the grammar somewhere, but only its own words suffer from both."""
+        """Each way of hiding the span disturbs some other words, but only the span's own are affected by both."""
         texts = [text, *(text[: span.start] + mask + text[span.end :] for mask in ("", "X"))]
         whole, *hidden = self._model.surprise(list(map(self._readable, texts)), translation, self._prompt)
         phrase = text[span.start : span.end]

@@ -121,7 +121,7 @@ def _prose(unit: TranslationUnit) -> str:
 
 
 def _recall(unit: TranslationUnit, course: CourseWording) -> Translation | None:
-    """A reviewer's words stand even against the glossary, but are flagged."""
+    """A translation from the memory wins even over the glossary, but the conflict is flagged."""
     if (match := course.memory.find(unit.passage.text)) is None:
         return None
     if match.unchanged:

@@ -19,7 +19,7 @@ from ktrans.video.source import Video
 FRAME_NUMBERS = 16
 """x264's MaxFrameNum with one reference and no B frames."""
 SETTLE_FRAMES = 12
-"""x264 spends bits on a picture only if it sees it last, and its look-ahead is 10 frames."""
+"""x264 spends bits on a picture only if it persists through the look-ahead, which is 10 frames."""
 GOP_FRAMES = SETTLE_FRAMES + 18 * FRAME_NUMBERS
 """10 s at 30 frames a second, so that players seek as fast as in an ordinary encode."""
 PARAMETERS = "bframes=0:ref=1:weightp=0:stitchable=1:keyint=infinite:ipratio=1.7:me=dia:subme=1:partitions=i8x8,i4x4"

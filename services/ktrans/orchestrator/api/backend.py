@@ -23,7 +23,7 @@ WATCHES = 256
 TRANSFERS = 64
 IMAGES = 16
 WORKERS = WATCHES + TRANSFERS + IMAGES + 32
-"""A long call holds a thread. Each kind has its share, so that short calls always find one."""
+"""A long call holds a thread. Each kind has a limit, so that short calls always find one."""
 
 
 class ConcurrencyLimit:

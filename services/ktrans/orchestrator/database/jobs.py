@@ -137,7 +137,7 @@ def delete_job(session: Session, row: JobRow) -> list[str]:
 
 
 def _take_turn(session: Session, user: User) -> None:
-    """One user's calls then count their jobs, and look for their keys, one at a time."""
+    """Locks the user's row, which serialises the checks of their queue limit and idempotency keys."""
     session.get(UserRow, user.id, with_for_update={"key_share": True})
 
 

@@ -192,7 +192,7 @@ class ExecutorRow(Base):
 
     name: Mapped[str] = mapped_column(primary_key=True)
     beat: Mapped[str]
-    """Another value each time. It is no time, since the machines' clocks need not agree."""
+    """A new random value at each beat. Not a timestamp, since the machines' clocks need not agree."""
 
 
 class PasswordRow(Base):

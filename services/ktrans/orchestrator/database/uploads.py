@@ -22,7 +22,7 @@ def describe_upload(row: UploadRow) -> Upload:
 
 
 def begin_upload(session: Session, user: User, course_id: str, name: str, most_unused: int) -> UploadRow:
-    """The record comes before the blob, so that a crash leaves nothing that cannot be found."""
+    """The record is written before the blob, so that a crash leaves no blob without a record."""
     course = course_for(session, user, course_id, lock=True)
     if (session.scalar(select(func.count()).where(UploadRow.user_id == user.id, UNUSED)) or 0) >= most_unused:
         raise LimitError(f"you have {most_unused} uploads that no job uses, which is the limit")
@@ -33,7 +33,7 @@ def begin_upload(session: Session, user: User, course_id: str, name: str, most_u
 
 
 def upload_for(session: Session, user: User, upload_id: str) -> UploadRow:
-    """Locked, so that it cannot go with its last job while it gets a new one."""
+    """Locked, so that deleting its last job cannot delete it while a new job is being created."""
     query = select(UploadRow).where(
         UploadRow.id == known_id(upload_id, "upload"),
         UploadRow.course_id.in_(courses_of(user)),

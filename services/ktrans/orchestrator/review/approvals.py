@@ -24,7 +24,7 @@ WORDING_DOUBTS = {
 
 
 class Approvals:
-    """Those that still hold. A keyframe without a block needs none."""
+    """The approvals that are still valid. A keyframe without a block needs none."""
 
     def __init__(self, session: Session, script: EditableScript) -> None:
         self._script = script
@@ -103,7 +103,7 @@ def approve(session: Session, script: EditableScript, request: ApproveRequest) -
 
 
 def _learn(session: Session, course_id: str, language: str, corrections: list[Pair]) -> int:
-    """Gives the number that were news. A block is approved again with each build of its slide."""
+    """Gives the number that were new. A block is approved again with each build of its slide."""
     query = select(PairRow.source, PairRow.target).filter_by(course_id=course_id, language=language, kind="memory")
     known = {Pair(*row) for row in session.execute(query.where(PairRow.source.in_(p.source for p in corrections)))}
     if news := [pair for pair in corrections if pair not in known]:

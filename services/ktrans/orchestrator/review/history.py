@@ -44,8 +44,8 @@ def can_undo(session: Session, user: User, script: EditableScript) -> bool:
 def undo(session: Session, user: User, script: EditableScript) -> tuple[Nanos, int] | ConflictError:
     """Gives the edit's keyframe and first track.
 
-    An edit that someone has built on is dropped, so that the earlier ones stay in reach. That must be committed,
-    so its refusal is given, not raised.
+    An edit whose tracks have changed since is dropped, so that earlier edits can still be undone. The drop must be
+    committed, so the error is returned, not raised.
     """
     if (edit := session.scalar(_latest(user, script))) is None:
         raise StateError("you have nothing to undo")

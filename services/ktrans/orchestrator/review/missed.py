@@ -31,7 +31,7 @@ MOST_CHANGED = 0.15
 def track_in(
     preview: PreviewRenderer, script: EditableScript, time: Nanos, box: Box, source: str
 ) -> tuple[Track, list[Nanos]]:
-    """The track, without style or translation, and the keyframes in which it stands."""
+    """The track, without style or translation, and the keyframes in which it is visible."""
     for entry in map(script.entries.__getitem__, script.track_ids_at(time)):
         if (entry.box & box).area > MOST_COVERED * min(entry.box.area, box.area):
             raise InputError("the box holds a block that was read already; correct that one instead")
@@ -71,7 +71,7 @@ def _points(corners: np.ndarray) -> list[Point]:
 
 
 def _unchanged_keyframes(preview: PreviewRenderer, script: EditableScript, time: Nanos, box: Box) -> list[Nanos]:
-    """The run of the slide's keyframes, round this one, in which the box holds the same."""
+    """The run of the slide's keyframes, round this one, in which the box's pixels are unchanged."""
     times, still = [scene.time for scene in script.slide_at(time).scenes], preview.stills.get(time)
 
     def same(other: Nanos) -> bool:
@@ -83,7 +83,7 @@ def _unchanged_keyframes(preview: PreviewRenderer, script: EditableScript, time:
 
 
 def _appearances(script: EditableScript, times: list[Nanos]) -> list[Appearance]:
-    """A track that stands in just the same keyframes lends its own, with their fades and returns."""
+    """Copied, with fades and returns, from a track that is visible in the same keyframes, if there is one."""
     for track_id in script.keyframes[times[0]]:
         if [time for time, visible in script.keyframes.items() if track_id in visible] == times:
             return [

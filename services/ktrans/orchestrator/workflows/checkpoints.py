@@ -110,6 +110,6 @@ def draw_once(checkpoints: Checkpoints, composer: Composer, slide: Slide, tracks
 
 
 def _bare(track: Track) -> Track:
-    """Without what drawing does not read, and what it writes."""
+    """Without the fields that drawing ignores or writes, so that they do not change the checkpoint's key."""
     doubts = [doubt for doubt in track.doubts if doubt.kind in READING_DOUBTS]
     return replace(track, appearances=[], painter=None, doubts=doubts)

@@ -66,7 +66,7 @@ class JobQueue:
         DBOS(config=config)
         logging.getLogger("dbos").propagate = True
         DBOS.launch()
-        # A partition for each user: a free place goes to any waiting user alike, however many jobs each has.
+        # A partition for each user: every waiting user has the same chance of a free slot, however many jobs each has.
         at_once = self._stages.settings.jobs_at_once
         DBOS.register_queue(
             QUEUE, worker_concurrency=at_once, partition_worker_concurrency=at_once, polling_interval_sec=POLL_SECONDS

@@ -1,4 +1,4 @@
-"""What every orchestrator does every few seconds, so that nothing that a crash leaves behind stays there."""
+"""Periodic work of every orchestrator: the heartbeat, taking over dead peers' jobs, and cleaning up."""
 
 import logging
 from collections.abc import Callable
@@ -38,7 +38,7 @@ class Upkeep:
         self._stopping = Event()
 
     def start(self) -> None:
-        """The heart has its own thread, so that a slow store does not make this orchestrator look dead."""
+        """The heartbeat has its own thread, so that a slow store does not make this orchestrator look dead."""
         chores = [self._take_over, self._mend_queue, self._count, self._sweep]
         for work in ([self.beat], chores):
             Thread(target=self._repeat, args=(work,), daemon=True).start()

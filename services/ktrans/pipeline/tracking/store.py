@@ -10,7 +10,7 @@ from ktrans.pipeline.tracking.matching import TrackTemplate
 from ktrans.pipeline.tracking.timelines import thinned
 
 GLIMPSE = SECOND // 2
-"""What was read while it was still being drawn, and was gone within this time, was no block."""
+"""A provisional track that ends within this time is dropped: it was read while still being drawn."""
 
 
 @dataclass(eq=False)
@@ -21,7 +21,7 @@ class ActiveTrack:
     template: TrackTemplate
     samples: list[Sample]
     checked_at: Nanos
-    """The last keyframe at which it was known to stand as its last sample says."""
+    """The last keyframe at which its last sample was confirmed."""
     provisional: bool = False
     """It was read beside something that was still changing, and may be only the start of its block."""
 
@@ -31,7 +31,7 @@ class ActiveTrack:
 
     @property
     def is_followed(self) -> bool:
-        """What is never translated needs only rough times."""
+        """Only prose is followed frame by frame. Other text is never translated, so rough times will do."""
         return self.template.block.role is Role.PROSE
 
     @property
@@ -73,7 +73,7 @@ class TrackStore:
         return active.track_id in self.open_slide.track_ids and not self.tracks[active.track_id].appearances
 
     def withdraw(self, active: ActiveTrack) -> None:
-        """Forget a track that turned out to be an early look at another."""
+        """Forget a track that turned out to be a premature reading of another."""
         self.active.remove(active)
         del self.tracks[active.track_id]
         self.open_slide.track_ids.remove(active.track_id)

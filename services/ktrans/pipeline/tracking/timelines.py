@@ -12,7 +12,7 @@ from ktrans.pipeline.tracking.matching import TrackTemplate
 WHOLE = 0.5
 """A motion that changes this share of a block's box, or more, changes the block as a whole."""
 SLIGHT = 0.3
-"""Motions that change less than this share in all, beside such a one, are the codec settling or a pointer."""
+"""Beside a motion of the whole block, others that total less than this share are codec noise or a pointer."""
 BURST_GAP = SECOND
 """Motions further apart than this are separate events."""
 

@@ -24,7 +24,7 @@ PAGE_CHANGE = 0.5
 HISTORY = 30 * SECOND
 """How long before the last keyframe a block may have begun to appear."""
 YOUNG = 4 * SECOND
-"""A reading this recent, of which a fuller or stronger one is then made, was taken while the text was arriving."""
+"""If a fuller or stronger reading follows within this time, the first was made while the text was appearing."""
 OVERLAP = 0.35
 """Two blocks that share this much of the smaller one's box are readings of one piece of text."""
 WAVERING = 0.015
@@ -37,7 +37,7 @@ POINTER_STEPS = 3
 class _Arrival:
     block: Block
     revives: int | None = None
-    """The track that it is, if the page has come back."""
+    """The id of its earlier track, if the page has come back."""
     start: Nanos | None = None
     """Known if it takes over from another track."""
     since: Nanos | None = None
@@ -107,7 +107,7 @@ class Tracker:
         return self._stages.keyframes.follow(FollowRequest(self._video_key, walks)).trails if walks else []
 
     def _check(self, keyframe: Keyframe) -> dict[ActiveTrack, State]:
-        """The state of each active track that something has touched. Those that stayed are followed meanwhile."""
+        """The state of each active track that a motion touched. One that stayed also gets its samples in between."""
         states, walks = {}, {}
         for active in self.store.active:
             motions = self._since(active.checked_at)
@@ -116,13 +116,15 @@ class Tracker:
                 states[active] = active.template.state(keyframe.still, active.now)
             if not found or states[active] in (State.SAME, State.COVERED):
                 whole = [touch.time for touch in found if touch.share >= WHOLE]
-                # Whole text must go and come back. One change is enough to restore what was dimmed.
+                # Opaque text that looks the same now has changed twice, if it left and returned in between.
+                # Dimmed text may have been restored by a single change.
                 if len(whole) >= (2 if active.now.opacity == 1 else 1) and active.is_followed:
                     between = [motion for motion in motions if whole[0] <= motion.time <= whole[-1]]
                     walks[active] = walk(active.template, between, None, active.now.transform)
                 active.checked_at = keyframe.time
         for active, trail in zip(walks, self._follow(list(walks.values())), strict=True):
-            # What was whole is whole again. What was dimmed may have come back under something that covers it.
+            # Text that was opaque ends as it began. Dimmed text takes the measured sample, since it may have been
+            # restored under something that covers it.
             last = trail.samples[-1]
             active.samples += [
                 *trail.samples[:-1],
@@ -212,7 +214,7 @@ class Tracker:
         )
 
     def _improves(self, turn: _Turn, block: Block, rival: ActiveTrack) -> bool:
-        """OCR wavers, so a new reading wins only if the pixels say that the text has changed or grown."""
+        """OCR varies between frames, so a new reading wins only if the pixels show that the text changed or grew."""
         old = rival.template.block
         if _letters(block) == _letters(old):
             return False

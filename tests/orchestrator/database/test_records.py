@@ -30,7 +30,7 @@ def test_a_bad_address_is_refused_without_showing_its_password():
     assert "hidden" not in str(caught.value)
 
 
-def test_an_upload_that_no_job_uses_is_litter_after_a_day(tmp_path):
+def test_an_upload_that_no_job_uses_is_orphaned_after_a_day(tmp_path):
     with Database(Settings(store=tmp_path)).writing() as session:
         user = users.create_user(session, "user")
         course = courses.create_course(session, user, "Algorithms")
