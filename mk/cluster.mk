@@ -19,7 +19,7 @@ $(PROGRAMS)/installed:
 	rm -r $(PROGRAMS)/apt
 	touch $@
 
-$(PADDLEOCR_VENV)/installed: deploy/install.sh pyproject.toml | .venv/installed
+$(PADDLEOCR_VENV)/installed: deploy/install.sh deploy/constraints/paddleocr.txt constraints.txt pyproject.toml | .venv/installed
 	PYTHON=$(BIN)/python deploy/install.sh paddleocr $(PADDLEOCR_VENV) --editable
 	touch $@
 

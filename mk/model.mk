@@ -14,7 +14,7 @@ small-corpus: setup
 $(TRITON_VENV)/installed: | .venv/installed
 	$(BIN)/python -m venv $(TRITON_VENV)
 	$(TRITON_VENV)/bin/pip install --quiet --no-deps nvidia-pytriton==0.7.0
-	$(TRITON_VENV)/bin/pip install --quiet --no-warn-conflicts 'numpy<2' 'onnxruntime>=1.22'
+	$(TRITON_VENV)/bin/pip install --quiet --no-warn-conflicts numpy==1.26.4 $$(grep -E '^(flatbuffers|onnxruntime|packaging|protobuf)==' constraints.txt)
 	touch $@
 
 triton: $(TRITON_VENV)/installed

@@ -26,7 +26,7 @@ def installed(request, venv, tmp_path_factory):
     if request.param == "wheel":
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", wheels, ROOT], check=True)
         (source,) = wheels.iterdir()
-    subprocess.run([*pip, "install", "--no-compile", source], check=True)
+    subprocess.run([*pip, "install", "--no-compile", "--constraint", ROOT / "constraints.txt", source], check=True)
     return venv
 
 
