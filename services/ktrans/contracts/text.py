@@ -16,6 +16,29 @@ class TextRange:
     end: int
 
 
+class Label(Enum):
+    """What the segmenter says of a pixel round a line."""
+
+    BACKGROUND = 0
+    PROSE = 1
+    MATHS = 2
+    CODE = 3
+    MARKER = 4
+    """A bullet. A number before a paragraph is prose."""
+    ICON = 5
+    """Or a blank to fill in."""
+    LEADER = 6
+    """The dots that lead from an entry to its page."""
+    DECORATION = 7
+    """An underline or a strike."""
+    BAND = 8
+    """A highlight, or the chip behind code."""
+    EFFECT = 9
+    """An outline or a shadow."""
+    OTHER = 10
+    """What must not be touched: a rule, a drawing, a pen mark, another line."""
+
+
 @dataclass(frozen=True)
 class Line:
     quad: list[Point]

@@ -67,6 +67,9 @@ class Corpus:
         self.alphabet = index.alphabet
         self.face_numbers = {face: number for number, face in enumerate(index.train.faces)}
 
+    def slides(self, split: Split) -> Path:
+        return self.folder / "slides" / split
+
     def photo(self, name: str) -> np.ndarray:
         return _read_photo(self.folder / name)
 

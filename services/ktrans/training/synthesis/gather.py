@@ -56,6 +56,8 @@ def gather(source: Path, folder: Path, *, small: bool = False) -> None:
         )
         for split in SPLITS
     }
+    for path in () if small else (path for pattern in CATALOGUE["extras"] for path in source.rglob(pattern)):
+        shutil.copyfile(path, folder / path.name)
     neutral = next(f for f in parts["train"].faces if (f.family, f.language, f.weight) == (NEUTRAL_FAMILY, "zh", 400))
     index_json = Index(train=parts["train"], test=parts["test"], neutral=neutral, alphabet=alphabet).model_dump_json()
     (folder / INDEX).write_text(index_json, encoding="utf-8")

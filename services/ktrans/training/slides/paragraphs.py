@@ -1,0 +1,153 @@
+"""Writes paragraphs as HTML. Each atom is a piece that a line cannot break, and names its label for `truth.js`."""
+
+from html import escape
+from random import Random
+
+from ktrans.contracts.text import Label
+from ktrans.training.slides.theme import Theme, any_colour, css, mixed
+from ktrans.training.slides.words import Writer
+
+BULLETS = "•••••●●○○◦■□▪◆◇❖►▶➢➤→✓✔☐★–-*·»※"
+CIRCLED = "①②③④⑤⑥⑦⑧⑨"
+NUMBERINGS = {"en": ("{n}.", "{n}.", "{n})", "({n})", "{a}.", "({a})", "{A}."), "zh": ("{n}.", "{n}、", "（{n}）", "{A}.")}
+EMOJI = "😀🤔✅❌⚠️🚀💡📌👉🔥📊🎯⭐🧠📦🔒".replace("\ufe0f", "")
+AWESOME = range(0xF000, 0xF0AE)
+MARKS = {"en": (",", ".", ":", "?"), "zh": ("，", "。", "：", "？")}
+
+
+def atom(html: str, label: Label = Label.PROSE, style: str = "", kind: str = "", **data: str) -> str:
+    more = "".join(f' data-{name}="{escape(value)}"' for name, value in data.items())
+    return f'<a data-label={label.value} data-kind="{kind}" style="{style}"{more}>{html}<b></b></a>'
+
+
+class Author:
+    def __init__(self, writer: Writer, theme: Theme, random: Random) -> None:
+        self.writer, self.theme, self.random = writer, theme, random
+        self._space = " " if theme.language == "en" else ""
+        self._round_objects = random.choice(("", " ")) or self._space
+
+    def text(self, count: int, *, stop: bool = False, terse: bool = False, case: str = "") -> str:
+        """`case` names a method of `str` that each word goes through."""
+        return self._space.join(self.words(count, stop=stop, terse=terse, case=case))
+
+    def words(self, count: int, *, stop: bool = False, terse: bool = False, case: str = "") -> list[str]:
+        theme, random = self.theme, self.random
+        words = self.writer.phrase(theme.language, count, terse=terse)
+        marks = self._punctuation(count, stop)
+        pieces = []
+        for at, (word, mark) in enumerate(zip(words, marks, strict=True)):
+            opens = (at == 0 or marks[at - 1] == ".") and not theme.lower_case
+            word = getattr(word, case)() if case else word.title() if opens or random.random() < 0.05 else word
+            pieces.append((count > 1 and self._object(mark)) or self._word(word, mark))
+        if count > 3 and random.random() < 0.15:
+            at = random.randrange(1, count)
+            end = min(count - 1, at + random.randrange(3))
+            left, right = random.choice(("()", "“”") if theme.language == "en" else ("（）", "（）", "“”", "《》"))
+            pieces[at] = f"{self._prose(left)}&NoBreak;{pieces[at]}"
+            pieces[end] += "&NoBreak;" + self._prose(right)
+        while count > 1 and random.random() < 0.3:
+            at = random.choice((0, random.randrange(count)))
+            end = min(len(pieces), at + random.randint(1, 4))
+            if at < end:
+                pieces[at:end] = [self.stressed(self._space.join(pieces[at:end]))]
+        return pieces
+
+    def _punctuation(self, count: int, stop: bool) -> list[str]:
+        random, (comma, full_stop, colon, question) = self.random, MARKS[self.theme.language]
+        marks = [""] * count
+        at = random.randint(1, 12)
+        if count > 3 and random.random() < 0.15:
+            marks[random.randrange(2)] = colon
+        while at < count - 3:
+            marks[at] = random.choice((comma, comma, comma, full_stop, "、" if comma == "，" else comma))
+            at += random.randint(3, 12 if comma == "," else 8)
+        ends = (full_stop,) * 6 + (colon, question, "；" if comma == "，" else ";")
+        marks[-1] = random.choice(ends) if stop else random.choice((colon, question)) * (random.random() < 0.1)
+        return marks
+
+    def _prose(self, text: str, style: str = "") -> str:
+        return atom(escape(text), style=style, kind=self.theme.kinds["en" if text[0].isascii() else "zh"])
+
+    def _word(self, word: str, mark: str) -> str:
+        random, writer = self.random, self.writer
+        if (roll := random.random()) < 0.1:
+            other = writer.number() if roll < 0.04 else writer.acronym() if roll < 0.06 else writer.noun("en").title()
+            other = random.choice(("→", "&", "-", "+", "/", "I", writer.address())) if roll > 0.085 else other
+            return self._round_objects + self._prose(other + mark) + self._round_objects
+        if self.theme.language == "en":
+            return self._prose(f"{writer.noun('en')}-") * (roll > 0.98) + self._prose(word + mark)
+        return "".join(map(self._prose, [*word[:-1], word[-1] + mark]))
+
+    def _object(self, mark: str) -> str:
+        theme, random, writer = self.theme, self.random, self.writer
+        if (roll := random.random()) < theme.formulas:
+            typed = random.random() < 0.25
+            made = atom(writer.typed_formula(), Label.MATHS) if typed else self.formula(random.choice((1, 1, 1, 2, 3)))
+        elif (roll := roll - theme.formulas) < theme.code:
+            made = self.code(writer.code(inline=True), chip=theme.chips)
+        elif (roll := roll - theme.code) < 0.006:
+            made = self.icon()
+        elif roll < 0.009:
+            made = atom("_" * random.randint(4, 9), Label.ICON)
+        elif roll < 0.013:
+            raised = random.choice(("1", "2", "*", "[3]", "†", "a", "1,2"))
+            made = self._word(writer.noun(theme.language), "").strip() + atom(f"<sup>{raised}</sup>", Label.MATHS)
+        else:
+            return ""
+        return f"{self._round_objects}<nobr>{made}{self._prose(mark) if mark else ''}</nobr>{self._round_objects}"
+
+    def formula(self, terms: int) -> str:
+        size = f"font-size:{self.random.uniform(0.95, 1.15):.2f}em"
+        return atom("<span></span>", Label.MATHS, size, tex=self.writer.formula(terms), face=self.theme.maths)
+
+    def code(self, text: str, *, chip: bool = False, colour: str = "") -> str:
+        theme = self.theme
+        colour = colour or css(self.random.choice((theme.ink, theme.ink, theme.accent)))
+        inner = escape(text)
+        if chip:
+            tint = css(mixed(theme.ground, theme.ink, self.random.uniform(0.05, 0.16)))
+            inner = f'<mark style="background:{tint};padding:.1em .3em;border-radius:.25em">{inner}</mark>'
+        return atom(inner, Label.CODE, f"font-family:'{theme.mono}';font-size:.92em;color:{colour}", "mono")
+
+    def icon(self, label: Label = Label.ICON) -> str:
+        if self.random.random() < 0.55:
+            return atom(f"<q>{self.random.choice(EMOJI)}</q>", label, "font-family:'Noto Color Emoji'")
+        return atom(chr(self.random.choice(AWESOME)), label, f"font-family:FontAwesome;color:{css(self.theme.accent)}")
+
+    def stressed(self, html: str) -> str:
+        theme, random = self.theme, self.random
+        colour = f"color:{css(theme.accent)}"
+        if random.random() < 0.1:
+            return f'<mark style="background:{css(mixed(theme.ground, any_colour(random), 0.45))}">{html}</mark>'
+        line = f"text-decoration-skip-ink:{random.choice(('auto', 'none'))};text-decoration-line:"
+        style = random.choice((
+            *["font-weight:700"] * 4, colour, colour, f"{colour};font-weight:700", "font-style:italic",
+            "font-style:italic", f"{line}underline", f"{colour};{line}underline", f"{line}line-through",
+        ))  # fmt: skip
+        return f'<span style="{style}">{html}</span>'
+
+    def markers(self) -> list[str]:
+        """Those of one list's items."""
+        theme, random = self.theme, self.random
+        colour = css(random.choice((theme.ink, theme.ink, theme.accent)))
+        if (roll := random.random()) < 0.5:
+            family = random.choice((theme.families, "'DejaVu Sans'", "Symbola", "'Noto Sans CJK SC'"))
+            size = random.uniform(0.65, 1.15)
+            style = f"color:{colour};font-family:{family},'DejaVu Sans';font-size:{size:.2f}em"
+            return [atom(random.choice(BULLETS), Label.MARKER, style)] * len(CIRCLED)
+        if roll < 0.7:
+            form = random.choice(NUMBERINGS[theme.language])
+            numbers = (form.format(n=n + 1, a=chr(97 + n), A=chr(65 + n)) for n in range(len(CIRCLED)))
+            return [self._prose(number, f"color:{colour}") for number in numbers]
+        if roll < 0.75:
+            return [atom(number, Label.MARKER, f"color:{colour}") for number in CIRCLED]
+        if roll < 0.81:
+            return [self.icon(Label.MARKER) for _ in CIRCLED]
+        numbered, radius = roll > 0.93, random.choice((0, 50, 50))
+        side = random.uniform(0.8, 1.05) if numbered else random.uniform(0.25, 0.6)
+        fill = random.choice((colour, f"radial-gradient(circle at 35% 30%,#fff,{colour} 55%)"))
+        shape = f"--side:{side:.2f}em;border-radius:{radius}%;background:{fill};color:{css(theme.ground)}"
+        return [
+            atom(f'<dfn style="{shape}">{f"<small>{n + 1}</small>" * numbered}</dfn>', Label.MARKER)
+            for n in range(len(CIRCLED))
+        ]
