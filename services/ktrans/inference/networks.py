@@ -26,4 +26,10 @@ GENERATOR = Signature(
     {"layers": (3, 64, ANY), "colours": (4, 3)},
     widths=(256, 512, 1024),
 )
-TRAINED = {signature.name: signature for signature in (FACE_READER, GENERATOR)}
+SEGMENTER = Signature(
+    "segmenter",
+    {"strip": (3, 64, ANY)},
+    {"labels": (11, 64, ANY), "columns": (10, ANY)},
+    widths=(192, 256, 384, 512, 640, 768, 1024, 1280, 1536, 2048, 3072, 4096),
+)
+TRAINED = {signature.name: signature for signature in (FACE_READER, GENERATOR, SEGMENTER)}

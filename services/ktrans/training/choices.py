@@ -6,6 +6,7 @@ from enum import StrEnum
 class Network(StrEnum):
     GENERATOR = "generator"
     FACE_READER = "face_reader"
+    SEGMENTER = "segmenter"
     SRNET = "srnet"
 
 

@@ -13,12 +13,14 @@ from ktrans.training.synthesis.corpus import Corpus
 from ktrans.training.tasks.baseline import Baseline
 from ktrans.training.tasks.painting import Repainting
 from ktrans.training.tasks.reading import Reading
+from ktrans.training.tasks.segmenting import Segmenting
 from ktrans.training.tasks.task import Task
 
 CHECKPOINT = "checkpoint.pt"
 TASKS: dict[Network, type[Task]] = {
     Network.GENERATOR: Repainting,
     Network.FACE_READER: Reading,
+    Network.SEGMENTER: Segmenting,
     Network.SRNET: Baseline,
 }
 

@@ -1,0 +1,92 @@
+"""Trains the segmenter."""
+
+from functools import lru_cache
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ktrans.contracts.text import Label
+from ktrans.ocr.segmenter import BASELINE, BOLD, ITALIC, KINDS, LOG_EM, WITHIN, strip_planes
+from ktrans.training.networks.segmenter import SegmenterNet
+from ktrans.training.recipe import Recipe
+from ktrans.training.slides import truth
+from ktrans.training.slides.strips import UNKNOWN, cut_true_strip
+from ktrans.training.synthesis.corpus import Corpus
+from ktrans.training.tasks.task import Batch, Losses, Task, descend
+
+WIDTH = 256
+STRIPS_TO_A_SLIDE = 4
+"""Opening a slide costs more than cutting a strip from it."""
+LABEL_WEIGHTS = {Label.BACKGROUND: 0.5, Label.MATHS: 2, Label.MARKER: 3, Label.DECORATION: 3, Label.OTHER: 1.5}
+"""The rest have 1. These are rare, or costly to miss."""
+PIXEL_WEIGHT = 8.0
+"""Most pixels are plain background, so their mean loss is small beside the columns'."""
+
+_load = lru_cache(maxsize=1)(truth.load)
+
+
+class Segmenting(Task):
+    batch_size = 24
+    network: SegmenterNet
+
+    def __init__(self, recipe: Recipe, corpus: Corpus) -> None:
+        super().__init__(recipe, corpus)
+        self.optimisers = [torch.optim.AdamW(self.network.parameters(), 3e-3, (0.9, 0.98), weight_decay=0.03, fused=True)]
+        self._slides = truth.slide_files(corpus.slides("train"))
+
+    @staticmethod
+    def build_network(recipe: Recipe) -> SegmenterNet:
+        return SegmenterNet()
+
+    def sample(self, draw: int) -> dict[str, np.ndarray]:
+        path = Random(f"{self._recipe.seed} slide {draw // STRIPS_TO_A_SLIDE}").choice(self._slides)
+        random = Random(f"{self._recipe.seed} {draw}")
+        strip = cut_true_strip(_load(path), WIDTH, random)
+        planes = strip_planes(strip.pixels)[random.sample(range(3), 3)]
+        # A short line is padded to one of the served widths.
+        end = random.randrange(WIDTH // 2, WIDTH, 8) if random.random() < 0.1 else WIDTH
+        planes[..., end:], strip.labels[:, end:] = 0, 0
+        strip.columns[WITHIN, end // 8 :], strip.columns[-1, end // 8 :] = 0, UNKNOWN
+        return {"strip": planes * np.float32(random.uniform(0.8, 1.25)), "labels": strip.labels, "columns": strip.columns}
+
+    def learn(self, batch: Batch) -> Losses:
+        strip, wanted = batch["strip"], batch["columns"]
+        with torch.autocast(strip.device.type, torch.bfloat16, enabled=_has_bfloat16(strip)):
+            folded, columns = self.network.folded(strip)
+        columns, within, faced = columns.float(), wanted[:, WITHIN], wanted[:, -1] != UNKNOWN
+        logits = folded.unflatten(1, (len(Label), 4)).flatten(2).contiguous().float()
+        labels = functional.pixel_unshuffle(batch["labels"][:, None], 2).flatten(1).long()
+        weights = logits.new_tensor([LABEL_WEIGHTS.get(label, 1) for label in Label])
+
+        def flag(row: int) -> Tensor:
+            return functional.binary_cross_entropy_with_logits(columns[:, row], wanted[:, row], reduction="none")
+
+        def measure(row: int) -> Tensor:
+            return functional.smooth_l1_loss(columns[:, row], wanted[:, row], reduction="none", beta=0.05)
+
+        kinds = functional.cross_entropy(
+            columns[:, -len(KINDS) :], wanted[:, -1].long(), reduction="none", ignore_index=UNKNOWN
+        )
+        losses = {
+            "pixels": PIXEL_WEIGHT * functional.cross_entropy(logits, labels, weights),
+            "within": 2 * flag(WITHIN).mean(),
+            "baseline": (measure(BASELINE) * within).mean(),
+            "em": 1.5 * (measure(LOG_EM) * within).mean(),
+            "bold": 1.5 * (flag(BOLD) * faced).mean(),
+            "italic": (flag(ITALIC) * faced).mean(),
+            "kind": 0.6 * kinds.mean(),
+        }
+        descend(self.optimisers[0], losses)
+        return losses
+
+    def show(self, batch: Batch) -> list[Tensor]:
+        palette = torch.rand(len(Label), 3, generator=torch.Generator().manual_seed(0)).to(batch["strip"].device)
+        found = self.network(batch["strip"])[0].argmax(1)
+        return [batch["strip"] / 6 + 0.5, *(palette[each.long()].movedim(3, 1) for each in (batch["labels"], found))]
+
+
+def _has_bfloat16(like: Tensor) -> bool:
+    return like.is_cuda or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
