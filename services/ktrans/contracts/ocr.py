@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.text import Block
+from ktrans.contracts.text import Block, Line, Segmentation
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,21 @@ class RecogniseResponse:
     texts: list[str]
 
 
+@dataclass(frozen=True)
+class SegmentRequest:
+    image: np.ndarray
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class SegmentResponse:
+    segmentations: list[Segmentation]
+    """One for each line."""
+
+
 class OcrStage(Protocol):
     def read(self, request: ReadRequest) -> ReadResponse: ...
 
     def recognise(self, request: RecogniseRequest) -> RecogniseResponse: ...
+
+    def segment(self, request: SegmentRequest) -> SegmentResponse: ...

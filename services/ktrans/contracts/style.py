@@ -31,6 +31,8 @@ class FaceKind(Enum):
     SERIF = 2
     HAND = 3
     MONO = 4
+    KAI = 5
+    """Kai or FangSong: formal faces that look brushed."""
 
 
 class Alignment(Enum):
@@ -47,6 +49,8 @@ class Pen:
     weight: int = 400
     italic: bool = False
     underline: bool = False
+    strike: bool = False
+    highlight: Colour | None = None
 
 
 @dataclass(frozen=True)
@@ -113,15 +117,30 @@ class Subject:
 
 
 @dataclass(frozen=True)
+class TextStyle:
+    """One of the few styles in which a lecture is set."""
+
+    kind: FaceKind
+    family: str
+    size: float
+    length: float
+    """How many ems of text have been seen in it."""
+
+
+@dataclass(frozen=True)
 class ReadStylesRequest:
     stills: list[np.ndarray]
     subjects: list[Subject]
+    known: list[TextStyle] = field(default_factory=list)
+    """The lecture's styles so far."""
 
 
 @dataclass(frozen=True)
 class ReadStylesResponse:
     styles: list[Style]
     """One for each subject."""
+    known: list[TextStyle] = field(default_factory=list)
+    """The lecture's styles, with this slide's."""
 
 
 class Painter(Enum):

@@ -40,6 +40,21 @@ class Label(Enum):
 
 
 @dataclass(frozen=True)
+class Segmentation:
+    """The segmenter's answer for one line. `imaging.labels` unpacks it."""
+
+    quad: list[Point]
+    """Of the strip that it covers."""
+    zstd: bytes
+    em: float
+    """In pixels."""
+    baseline: float
+    """0 at the top of the line's own quad, and 1 at its bottom."""
+    kinds: list[float]
+    """The chance of each `FaceKind`, in their order."""
+
+
+@dataclass(frozen=True)
 class Line:
     quad: list[Point]
     """Clockwise from the corner before and above the first character, with a small margin."""
@@ -51,6 +66,8 @@ class Line:
     """Where this line's text starts in its block's."""
     vertical: bool = False
     """Upright characters, written from top to bottom."""
+    segmentation: Segmentation | None = None
+    """Unset in a line that an editor added, until the OCR stage has segmented it."""
 
     @property
     def points(self) -> np.ndarray:
@@ -84,16 +101,38 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
+class InlineObject:
+    """What is not prose in a line: a formula, code, an icon, an address, a blank. It keeps its own pixels."""
+
+    start: int
+    end: int
+    """Its half-open range in the block's text, which lies within one line."""
+    left: float = 0.0
+    right: float = 0.0
+    """Its sides along that line, as `Line.centres` counts. If both are 0, its characters' places give them."""
+
+
+@dataclass(frozen=True)
 class Block:
-    """Lines that are translated as one: a title, a bullet, a cell, a wrapped paragraph."""
+    """A paragraph: lines that are translated as one, such as a title, a bullet, a cell, a wrapped paragraph."""
 
     lines: list[Line]
     text: str
     role: Role = Role.PROSE
-    formulas: list[TextRange] = field(default_factory=list)
-    """Inline formulas, which keep their own pixels."""
+    objects: list[InlineObject] = field(default_factory=list)
     listed: bool = False
     """A bullet or number stands before the block, outside its lines."""
+    marker: Line | None = None
+    """That bullet or number, if it can be moved with the block."""
+    leader: Line | None = None
+    """The dots that follow the block."""
+    doubtful_join: bool = False
+    """It may be only part of a paragraph, or more than one."""
+
+    @property
+    def parts(self) -> list[Line]:
+        """All that is erased and drawn again."""
+        return [part for part in (self.marker, *self.lines, self.leader) if part]
 
     @property
     def box(self) -> Box:

@@ -18,10 +18,6 @@ LEVEL = 0.25
 """A line that rises by less than this many thicknesses over its length is level."""
 STUBBY = 2.2
 """The direction of a quad that is shorter than this many thicknesses says little."""
-MISSED = 1.4
-"""In thicknesses: how far past a quad its line may go on."""
-LETTER_GAP = 0.16
-"""In thicknesses. A bullet stands further off than this."""
 UPRIGHT = 1.5
 """A quad this many times as tall as it is wide runs up or down."""
 
@@ -41,7 +37,7 @@ def find_quads(detector: Detector, image: np.ndarray, regions: list[Box]) -> lis
         if thin >= FINE_LINES and side > DETECT_SIDE * 1.2:
             found = detector.detect(image, band, min(side, FINE_SIDE) / side)
         quads += found
-    return _joined([_completed(image, _tidied(quad)) for quad in quads])
+    return _joined([_tidied(quad) for quad in quads])
 
 
 def runs_upright(quad: np.ndarray) -> bool:
@@ -68,39 +64,6 @@ def _tidied(quad: np.ndarray) -> np.ndarray:
         return quad
     centre = quad.mean(axis=0)
     return Box.around(np.rint([centre - sides / 2, centre + sides / 2])).corners
-
-
-def _completed(image: np.ndarray, quad: np.ndarray) -> np.ndarray:
-    """The detector sometimes stops short of a line's first or last character. Take in ink that runs on unbroken."""
-    box = Box.around(quad) & Box.of(image)
-    if quad[0, 1] != quad[1, 1] or box.width < box.height or box.height < 8:
-        return quad
-    window = box.grown(MISSED * box.height, 0) & Box.of(image)
-    grey = cv2.cvtColor(image[window.slices], cv2.COLOR_RGB2GRAY)
-    contrast = cv2.absdiff(grey, float(np.median(grey[[0, -1]])))
-    inner = box.within(window)
-    ink = contrast > 0.5 * np.percentile(contrast[inner.slices], 98)
-    rows = np.flatnonzero(ink[inner.slices].any(axis=1))
-    columns = np.flatnonzero(ink.any(axis=0))
-    if not rows.size:
-        return quad
-    runs = np.split(columns, np.flatnonzero(np.diff(columns) > LETTER_GAP * box.height) + 1)
-    own = [run for run in runs if run[-1] >= inner.left and run[0] < inner.right]
-    left, right = int(own[0][0]), int(own[-1][-1]) + 1
-    margin = round(0.1 * box.height)
-
-    def is_glyph(part: np.ndarray) -> bool:
-        """Neither a border, which runs through the quad, nor an arrow, which is flat."""
-        inked = part.max(axis=1)
-        return bool(inked.sum() > 0.3 * len(rows) and not (inked[0] and inked[-1]))
-
-    start = left - margin if margin < left < inner.left and is_glyph(ink[:, left : inner.left]) else inner.left
-    end = (
-        right + margin
-        if inner.right < right < window.width - margin and is_glyph(ink[:, inner.right : right])
-        else inner.right
-    )
-    return Box(window.left + start, box.top, window.left + end, box.bottom).corners
 
 
 def _joined(quads: list[np.ndarray]) -> list[np.ndarray]:

@@ -1,119 +1,111 @@
-"""Tells prose from formulas, code, numbers and addresses, by their text."""
+"""Marks the rows that must stay as they are: code, formulas, logos, and what could not be read."""
 
+from dataclasses import replace
+
+import cv2
+import numpy as np
 import regex
 
-from ktrans.contracts.text import TextRange
-from ktrans.language.writing import is_wide
+from ktrans.contracts.geometry import Box
+from ktrans.contracts.text import Role
+from ktrans.imaging.pixels import edges_of
+from ktrans.language.patterns import CODE_SIGN, SENTENCE, is_code, is_verbatim, words
+from ktrans.language.writing import UNREAD, is_wide
+from ktrans.ocr.rows import Row
 
-WORD = regex.compile(
-    r"""[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]
-      | (?<![\w$@\#\\.])(?:
-            \p{Lu}?\p{Ll}{2,} | \p{Lu}\p{Ll}
-          | \p{Lu}[\p{Lu}i]{2,}\p{Lu}                    # Hands that write capitals still dot their i.
-          | THE|AND|ARE|WHY|HOW|NOT|YOU|WHO|OUR|END|WE   # Other short runs of capitals are acronyms.
-        )(?![\w(\[])""",
-    regex.VERBOSE,
-)
-FUNCTION_NAMES = regex.compile("sin|cos|tan|log|ln|exp|max|min|arg|argmax|argmin|lim|sup|inf|mod|det|dx|dy|dt|var|cov")
-ADDRESS = regex.compile(
-    r"(?i)\b(?:https?:|www\.)\S+|[\w.-]*@[\w.-]+|\b[\w-]+(?:\.[\w-]+)*\.(?:(?:com|org|net|edu|gov|io|cn|ch|de)\b|[a-z]{2,4}/)\S*",
-    regex.ASCII,
-)
-OPERATOR = regex.compile(r"[=≠≈≡≤≥<>∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗×÷±^_²³¹⁰-₟⟶→←↦⇒⇔∘·∙*+|{}\p{Greek}]|(?<=\d)/(?=\d)")
-RELATION = regex.compile(r"[=≠≈≡≤≥∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗^²³¹⁰-₟⟶↦∘{}\p{Greek}]|(?<=\w\s?)[<>](?=\s?\w)|[✓✔✗✘\ufffc]")
-"""What makes a run of symbols a formula. A plus sign or an arrow alone is punctuation, and is typeset."""
-CODE = regex.compile(
-    r"""[;{}]\s*$(?<!\p{L}{2}\s\p{L}+\s\p{L}+;\s*)(?<![\p{Han}]\W*)
-      | ^\s*(?:\#\s*(?:include|define|if|endif|pragma)|[$>]\s+[a-z]|>>>|</?[a-z][\w:-]*[\s>/]|@[a-z]\w+\()
-      | ^\s*(?:def|class)\s+\w+.*:\s*$ | ^\s*(?:import\s+[\w.]+(?:\s+as\s+\w+)?|from\s+[\w.]+\s+import\s.*)\s*$
-      | ^\s*(?:for\s+[\w,() ]+\s+in\s+\S+|while\s.*|(?:el)?if\s.*[=<>(\[].*|else|try|except.*|with\s.*\(.*)\s*:\s*$
-      | ^\s*(?:for|let|where|return|order\s+by|group\s+by|count|in|at)\s+(?:\$|[\w.-]+\(|[{\[(])
-      | ^\s*(?:[a-z_][\w:<>*&]*\s+){0,3}[*&]?[A-Za-z_$][\w.\[\]]*\s*(?::=|[-+*/|&]?=)
-        \s*(?:[^\s\p{Han}]+(?:\s*[-+*/,%]\s*[^\s\p{Han}]+)*)\s*$
-      | ^\s*[A-Za-z_][\w.:]*\([^\p{Han}]*\)?[,:]?\s*$(?<!\(\p{L}+(?:\s\p{L}+)*\))
-      | ^\s*(?:SELECT|FROM|WHERE|GROUP\sBY|ORDER\sBY|INSERT\sINTO)\s+[a-z*(]
-      | ^\s*[a-z][\w./-]*(?:\s+[\w./-]+){0,3}\s+--?[a-z][^\p{Han}]*$
-      | ^[^\p{Han}]*(?:\s&&(?:\s|$)|\s\\$|\s--[a-z]|(?<!\p{Ll}{2},?\s\p{Ll}{2,})\s-[a-zA-Z]{1,2}\s)[^\p{Han}]*$
-      | ^\s*(?:[A-Z]{3,}\s+)?[.~]?/[\w.-]+(?:/[\w.-]+)*(?:\s*$|/)
-      | ^[^\p{Han}]*(?:</\w+>|\{\$|\w::\w+\(|\)\s*\{)[^\p{Han}]*$
-      | ^\s*"[\w-]+"\s*:""",
-    regex.VERBOSE,
-)
-COMMENT = regex.compile(r"(?:^|(?<=[\s;)\]]))(?:\#|//|/\*)(?!\s*(?:include|define|if|endif|pragma)\b)\s*(?=\p{L})")
-TOKEN = regex.compile(r"[^\s\p{Han}\u3000-\u303f\uff01\uff0c\uff1a\uff1b\uff1f]+")
-LETTER_OR_SIGN = regex.compile(r"[\p{L}\p{N}\p{S}]")
-VARIABLE = regex.compile(
-    r"(?<=^|\s)(?:[b-zB-HJ-Z](?=$|\s|[,;:?]|\.$)|[aA](?=,|$|\s(?:is|are|be|and|or)\s)|I(?=\s(?:is|are)\s))"
-)
-"""A letter that stands alone in a sentence, and is no word. Its bold or italic form has a meaning."""
-RELATING = "=≠≈≤≥∈∉⊂⊆×·"
-OPERAND = regex.compile(r"\p{Lu}\p{L}{0,2}(?:\P{L}\S*)?")
-"""A set or a matrix with its superscript reads as a short word."""
-SMALL_WORDS = frozenset({"a", "A", "I"})
-LIKE_SIGNS = frozenset("一二三十口丁丨入卜厂")
-"""Characters that, standing alone, are more often a minus, an equals sign, a plus or a box."""
-UNSURE = 0.6
-"""A character read with less confidence than this is, in a line of clean prose, nearly always a symbol."""
+LEGIBLE = 0.8
+"""Mean confidence. Clean type reads above 0.95, and lines under this are wrong more often than right."""
+GUESSED = 0.45
+"""One letter read with less confidence than this spoils its word, however sure the rest of the line is."""
+LONG_WORD = regex.compile(r"\p{Han}+|\p{L}{4,}")
+TWINS = "IlCcKkOoPpSsUuVvWwXxZz"
+"""Letters between which the recogniser hesitates even in clean type."""
+CLUTTERED = 0.12
+"""A drawing that crosses a line this much cannot be told from its strokes."""
+ENGULFED = 0.45
+"""The share of another line's quad. Tightly set lines share their margins, which is under a third."""
+LONE_CHARACTER = 0.97
+"""Braces and icons read as some Chinese character, but seldom with this confidence."""
+SMALLEST_EM = 6.5
+"""Pixels. Smaller type cannot be read, whatever the recogniser believes."""
+LISTING = 3.0, 8.0
+"""In ems, down and across: how far apart two lines of one listing may start."""
+CORNER = (0.25, 0.14)
+"""Of the picture's width and height: where logos stand."""
+TITLE_EM = 0.04
+"""Of the picture's height. Larger text in the top left corner is a title, even beside an icon."""
 
 
-def words(text: str) -> list[str]:
-    return [word for word in WORD.findall(ADDRESS.sub(" ", text)) if not FUNCTION_NAMES.fullmatch(word)]
+def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
+    code = [row for row in rows if row.code > 0.5 and CODE_SIGN.search(row.line.text)]
+    rows = [replace(row, objects=[], code=0.0) if _is_typewritten_prose(row, code) else row for row in rows]
+    assigned = [replace(row, role=_role(image, row)) if row.role is Role.PROSE else row for row in rows]
+    return [
+        replace(row, role=Role.ILLEGIBLE) if row.role is Role.PROSE and _engulfs(row, assigned) else row
+        for row in assigned
+    ]
 
 
-def is_code(text: str) -> bool:
-    return CODE.search(text) is not None
+def _engulfs(row: Row, rows: list[Row]) -> bool:
+    """Erasing a line that reaches well into another would take that one's strokes too."""
+    box, quad = row.line.box, row.line.points.astype(np.float32)
+    return any(
+        cv2.intersectConvexConvex(quad, other.line.points.astype(np.float32))[0]
+        > ENGULFED * other.line.length * other.line.thickness
+        for other in rows
+        if other is not row and abs(other.baseline - row.baseline) < 3 * row.em and box.touches(other.line.box)
+    )
 
 
-def is_verbatim(text: str) -> bool:
-    found = words(text)
-    if not found or is_code(text):
+def _role(image: np.ndarray, row: Row) -> Role:
+    if is_verbatim(row.prose.replace(UNREAD, " ").strip()) or is_code(row.line.text) or _is_logo(image, row):
+        return Role.VERBATIM
+    if len(row.line.text) == 1 and row.line.confidence < LONE_CHARACTER:
+        return Role.VERBATIM
+    guessed = any(
+        sure < GUESSED and letter not in TWINS
+        for word in LONG_WORD.finditer(row.line.text)
+        for letter, sure in zip(word[0], row.confidences[word.start() :], strict=False)
+    )
+    unclear = guessed or row.line.confidence < LEGIBLE or row.em < SMALLEST_EM or row.clutter > CLUTTERED
+    return Role.ILLEGIBLE if unclear else Role.PROSE
+
+
+def _is_typewritten_prose(row: Row, code: list[Row]) -> bool:
+    """A sentence in a typewriter face is code only if it stands in a listing."""
+    return (
+        row.code > 0.8
+        and " " in row.line.text
+        and SENTENCE.fullmatch(row.line.text) is not None
+        and not any(
+            abs(row.baseline - other.baseline) < LISTING[0] * row.em and abs(row.left - other.left) < LISTING[1] * row.em
+            for other in code
+        )
+    )
+
+
+def _is_logo(image: np.ndarray, row: Row) -> bool:
+    """A wordmark in a right-hand corner, or a few words in any corner beside an emblem that is taller than they are."""
+    picture, box = Box.of(image), row.line.box
+    across, down = box.centre.x / picture.width, box.centre.y / picture.height
+    if min(across, 1 - across) > CORNER[0] or min(down, 1 - down) > CORNER[1]:
+        return False
+    if len(words(row.line.text)) > (8 if is_wide(row.line.text) else 4):
+        return False
+    if across < 0.5 and down < 0.5 and row.em > TITLE_EM * picture.height:
+        return False
+    text = row.line.text
+    if across > 0.5 and not is_wide(text) and text.islower() and " " not in text:
         return True
-    # Subscripts and products, such as `ax` and `xy`, read as words of two letters.
-    if all(len(word) == 2 for word in found):
-        return RELATION.search(text) is not None or (len(found) == 1 and found[0].islower())
-    return text in LIKE_SIGNS
-
-
-def comment_start(text: str) -> int | None:
-    """Where the words of a comment start, in a line of code."""
-    for comment in COMMENT.finditer(text):
-        before = text[: comment.start()]
-        spaced = comment[0][-1].isspace() or comment[0][0] == "/" or not text[comment.end()].isascii()
-        if (is_verbatim(before) or is_code(before)) and (spaced or before.strip()):
-            return comment.end()
-    return None
-
-
-def find_formulas(text: str, confidences: list[float]) -> list[TextRange]:
-    """Runs of symbols, numbers and lone letters that hold a relation, or that could not be read."""
-    runs: list[list[regex.Match[str]]] = [[]]
-    for token in TOKEN.finditer(text):
-        apart = runs[-1] and text[runs[-1][-1].end() : token.start()].strip()
-        operand = bool(runs[-1]) and not apart and runs[-1][-1][0][-1] in RELATING and OPERAND.fullmatch(token[0])
-        if (is_word := not operand and _is_word(token[0])) or apart:
-            runs.append([])
-        if not is_word:
-            runs[-1].append(token)
-    found = []
-    for run in runs:
-        if len(run) > 1 and run[-1][0] in SMALL_WORDS and not OPERATOR.match(run[-2][0][-1]):
-            run = run[:-1]
-        if len(run) > 1 and run[0][0] in SMALL_WORDS and not OPERATOR.match(run[1][0]):
-            run = run[1:]
-        if run:
-            start = run[0].start()
-            end = start + len(text[start : run[-1].end()].rstrip(".,;:"))
-            unread = any(confidences[at] < UNSURE and LETTER_OR_SIGN.match(text[at]) for at in range(start, end))
-            if end > start and (RELATION.search(text, start, end) or unread):
-                found.append(TextRange(start, end))
-    for variable in () if is_wide(text) else VARIABLE.finditer(text):
-        if not any(each.start <= variable.start() < each.end for each in found):
-            found.append(TextRange(*variable.span()))
-    return sorted(found, key=lambda each: each.start)
-
-
-def _is_word(token: str) -> bool:
-    if ADDRESS.search(token):
-        return True
-    found = words(token)
-    return bool(found) and not (OPERATOR.search(token) and all(len(word) <= 3 for word in found))
+    beside = Box(box.left - 3 * box.height, box.top - box.height, box.left, box.bottom + box.height) & picture
+    if min(beside.width, beside.height) < 3:
+        return False
+    edges = edges_of(image[beside.slices]) > 40
+    joined = cv2.morphologyEx(edges.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    return any(
+        min(width, height) > 0.85 * box.height
+        and x + width > beside.width - 0.8 * box.height
+        and height < beside.height - 1
+        and x > 0
+        for x, _, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:]
+    )

@@ -31,7 +31,7 @@ LEAST_SPREAD = 5.0
 
 
 @dataclass(frozen=True)
-class Segmentation:
+class Answer:
     """Arrays are in the strip's pixels."""
 
     labels: np.ndarray
@@ -49,7 +49,7 @@ class Segmenter:
     def __init__(self, settings: Settings, session: Session | None = None) -> None:
         self._session = session or open_session(SEGMENTER.name, shipped_weights(SEGMENTER.name), settings)
 
-    def segment(self, strip: np.ndarray) -> Segmentation:
+    def segment(self, strip: np.ndarray) -> Answer:
         """`strip` is RGB, as `cut_strip` gives it."""
         width = strip.shape[1]
         padded = next(size for size in SEGMENTER.widths if size >= width)
@@ -58,7 +58,7 @@ class Segmenter:
         return from_outputs(logits[..., :width], columns)
 
 
-def from_outputs(logits: np.ndarray, columns: np.ndarray) -> Segmentation:
+def from_outputs(logits: np.ndarray, columns: np.ndarray) -> Answer:
     labels, best = np.zeros(logits.shape[1:], np.uint8), logits[0]
     for label in list(Label)[1:]:  # Several times faster than argmax over the first axis.
         labels[logits[label.value] > best] = label.value
@@ -67,7 +67,7 @@ def from_outputs(logits: np.ndarray, columns: np.ndarray) -> Segmentation:
     within, bold, italic = (1 + np.tanh(rows[[WITHIN, BOLD, ITALIC]] / 2)) / 2
     kinds = np.exp(rows[-len(KINDS) :] - rows[-len(KINDS) :].max(axis=0))
     baseline, em = BASELINE_ROW + BASELINE_UNIT * rows[BASELINE], EM * np.exp(SCALE_UNIT * rows[LOG_EM])
-    return Segmentation(labels, within, baseline, em, bold, italic, kinds / kinds.sum(axis=0))
+    return Answer(labels, within, baseline, em, bold, italic, kinds / kinds.sum(axis=0))
 
 
 def cut_strip(image: np.ndarray, quad: np.ndarray) -> np.ndarray:

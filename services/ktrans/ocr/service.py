@@ -4,22 +4,33 @@ from itertools import chain
 
 import numpy as np
 
-from ktrans import parallel
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.ocr import ReadRequest, ReadResponse, RecogniseRequest, RecogniseResponse
+from ktrans.contracts.ocr import (
+    ReadRequest,
+    ReadResponse,
+    RecogniseRequest,
+    RecogniseResponse,
+    SegmentRequest,
+    SegmentResponse,
+)
+from ktrans.contracts.text import Line, Segmentation
 from ktrans.imaging.rectify import rectified
 from ktrans.language.writing import is_wide
 from ktrans.ocr.blocks import group
-from ktrans.ocr.networks import Detector, Reading, Recogniser
+from ktrans.ocr.joiner import Joiner
+from ktrans.ocr.networks import Detector, Recogniser
 from ktrans.ocr.quads import find_quads, runs_upright
-from ktrans.ocr.rows import fit
-from ktrans.ocr.verbatim import assign_roles
+from ktrans.ocr.roles import assign_roles
+from ktrans.ocr.rows import rows_of, with_numbers_attached
+from ktrans.ocr.segmenter import Segmenter
+from ktrans.ocr.strips import Strip, find_lines
+from ktrans.parallel import each
 from ktrans.settings import Settings
 
 TEXT = 0.5
 """What reads with less confidence than this is a picture, not text that is hard to read."""
 TOUCH = 0.25
-"""In thicknesses. A region that only grazes a quad's margin does not touch the line."""
+"""In line heights. A region that only grazes a quad's margin does not touch the line."""
 
 
 class OcrService:
@@ -30,33 +41,41 @@ class OcrService:
 
             detector, recogniser = paddle.PaddleDetector, paddle.PaddleRecogniser
         self._detector, self._recogniser = detector(settings), recogniser(settings)
+        self._segmenter, self._joiner = Segmenter(settings), Joiner(settings)
 
     def read(self, request: ReadRequest) -> ReadResponse:
         image = request.image
         regions = [inside for r in request.regions or [Box.of(image)] if (inside := r & Box.of(image)).area]
         quads = [quad for quad in find_quads(self._detector, image, regions) if _touches(quad, regions)]
-        texts = [found for found in self._read_quads(image, quads) if found[1].confidence >= TEXT]
-        rows = list(chain.from_iterable(parallel.each(lambda found: list(fit(image, *found)), texts)))
-        return ReadResponse(group(image, assign_roles(image, rows)))
+        found, unseen = find_lines(self._segmenter, image, self._turned(image, quads))
+        lines = found + unseen
+        readings = self._recogniser.read([rectified(image, line.strip.to_picture(line.readable.corners)) for line in lines])
+        read = [pair for pair in zip(lines, readings, strict=True) if pair[1].confidence >= TEXT or pair[0].is_formula]
+        rows = with_numbers_attached(list(chain.from_iterable(each(lambda pair: rows_of(*pair), read))))
+        rows = assign_roles(image, rows)
+        return ReadResponse(group(rows, self._joiner.chances(image, rows)))
+
+    def segment(self, request: SegmentRequest) -> SegmentResponse:
+        def segmented(line: Line) -> Segmentation:
+            return Strip(self._segmenter, request.image, line.points, line.vertical).whole().segmentation(line.points)
+
+        return SegmentResponse(each(segmented, request.lines))
 
     def recognise(self, request: RecogniseRequest) -> RecogniseResponse:
         return RecogniseResponse([reading.text for reading in self._recogniser.read(request.crops)])
 
-    def _read_quads(self, image: np.ndarray, quads: list[np.ndarray]) -> list[tuple[np.ndarray, Reading, bool]]:
-        """A tall quad may hold a column of characters, a line turned either way, or one narrow character."""
-        ways = [
-            [np.roll(quad, turn, axis=0) for turn in ((0, -1, 1) if runs_upright(quad) else (0,))] for quad in quads
-        ]
-        readings = iter(self._recogniser.read([rectified(image, way) for each in ways for way in each]))
-        found = []
-        for each in ways:
-            options = [(way, next(readings)) for way in each]
-            best = max(
-                range(len(each)), key=lambda at: options[at][1].confidence * min(len(options[at][1].text), 3) ** 0.5
-            )
-            way, reading = options[best]
-            found.append((way, reading, best == 1 and is_wide(reading.text)))
-        return found
+    def _turned(self, image: np.ndarray, quads: list[np.ndarray]) -> list[tuple[np.ndarray, bool]]:
+        """Each quad the way that it reads, and whether it is vertical writing.
+
+        A tall quad may hold a column of characters, a line turned either way, or one narrow character.
+        """
+        turned = [(quad, False) for quad in quads if not runs_upright(quad)]
+        for quad in filter(runs_upright, quads):
+            ways = [np.roll(quad, turn, axis=0) for turn in (0, -1, 1)]
+            readings = self._recogniser.read([rectified(image, way) for way in ways])
+            best = int(np.argmax([reading.confidence * min(len(reading.text), 3) ** 0.5 for reading in readings]))
+            turned.append((ways[best], best == 1 and is_wide(readings[best].text)))
+        return turned
 
 
 def _touches(quad: np.ndarray, regions: list[Box]) -> bool:

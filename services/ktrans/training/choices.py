@@ -7,6 +7,7 @@ class Network(StrEnum):
     GENERATOR = "generator"
     FACE_READER = "face_reader"
     SEGMENTER = "segmenter"
+    JOINER = "joiner"
     SRNET = "srnet"
 
 

@@ -11,6 +11,7 @@ from ktrans.errors import ModelError
 from ktrans.training.recipe import Network, Recipe
 from ktrans.training.synthesis.corpus import Corpus
 from ktrans.training.tasks.baseline import Baseline
+from ktrans.training.tasks.joining import Joining
 from ktrans.training.tasks.painting import Repainting
 from ktrans.training.tasks.reading import Reading
 from ktrans.training.tasks.segmenting import Segmenting
@@ -21,6 +22,7 @@ TASKS: dict[Network, type[Task]] = {
     Network.GENERATOR: Repainting,
     Network.FACE_READER: Reading,
     Network.SEGMENTER: Segmenting,
+    Network.JOINER: Joining,
     Network.SRNET: Baseline,
 }
 

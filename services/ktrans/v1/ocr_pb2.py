@@ -26,7 +26,7 @@ from ktrans.v1 import geometry_pb2 as ktrans_dot_v1_dot_geometry__pb2
 from ktrans.v1 import text_pb2 as ktrans_dot_v1_dot_text__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13ktrans/v1/ocr.proto\x12\tktrans.v1\x1a\x18ktrans/v1/geometry.proto\x1a\x14ktrans/v1/text.proto\"O\n\x0bReadRequest\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.ktrans.v1.Image\x12\x1f\n\x07regions\x18\x02 \x03(\x0b\x32\x0e.ktrans.v1.Box\"0\n\x0cReadResponse\x12 \n\x06\x62locks\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Block\"3\n\x10RecogniseRequest\x12\x1f\n\x05\x63rops\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Image\"\"\n\x11RecogniseResponse\x12\r\n\x05texts\x18\x01 \x03(\t2\x8d\x01\n\nOcrService\x12\x37\n\x04Read\x12\x16.ktrans.v1.ReadRequest\x1a\x17.ktrans.v1.ReadResponse\x12\x46\n\tRecognise\x12\x1b.ktrans.v1.RecogniseRequest\x1a\x1c.ktrans.v1.RecogniseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13ktrans/v1/ocr.proto\x12\tktrans.v1\x1a\x18ktrans/v1/geometry.proto\x1a\x14ktrans/v1/text.proto\"O\n\x0bReadRequest\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.ktrans.v1.Image\x12\x1f\n\x07regions\x18\x02 \x03(\x0b\x32\x0e.ktrans.v1.Box\"0\n\x0cReadResponse\x12 \n\x06\x62locks\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Block\"3\n\x10RecogniseRequest\x12\x1f\n\x05\x63rops\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Image\"\"\n\x11RecogniseResponse\x12\r\n\x05texts\x18\x01 \x03(\t\"Q\n\x0eSegmentRequest\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.ktrans.v1.Image\x12\x1e\n\x05lines\x18\x02 \x03(\x0b\x32\x0f.ktrans.v1.Line\"A\n\x0fSegmentResponse\x12.\n\rsegmentations\x18\x01 \x03(\x0b\x32\x17.ktrans.v1.Segmentation2\xcf\x01\n\nOcrService\x12\x37\n\x04Read\x12\x16.ktrans.v1.ReadRequest\x1a\x17.ktrans.v1.ReadResponse\x12\x46\n\tRecognise\x12\x1b.ktrans.v1.RecogniseRequest\x1a\x1c.ktrans.v1.RecogniseResponse\x12@\n\x07Segment\x12\x19.ktrans.v1.SegmentRequest\x1a\x1a.ktrans.v1.SegmentResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,6 +41,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECOGNISEREQUEST']._serialized_end=264
   _globals['_RECOGNISERESPONSE']._serialized_start=266
   _globals['_RECOGNISERESPONSE']._serialized_end=300
-  _globals['_OCRSERVICE']._serialized_start=303
-  _globals['_OCRSERVICE']._serialized_end=444
+  _globals['_SEGMENTREQUEST']._serialized_start=302
+  _globals['_SEGMENTREQUEST']._serialized_end=383
+  _globals['_SEGMENTRESPONSE']._serialized_start=385
+  _globals['_SEGMENTRESPONSE']._serialized_end=450
+  _globals['_OCRSERVICE']._serialized_start=453
+  _globals['_OCRSERVICE']._serialized_end=660
 # @@protoc_insertion_point(module_scope)

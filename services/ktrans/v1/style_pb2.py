@@ -27,45 +27,47 @@ from ktrans.v1 import text_pb2 as ktrans_dot_v1_dot_text__pb2
 from ktrans.v1 import translation_pb2 as ktrans_dot_v1_dot_translation__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15ktrans/v1/style.proto\x12\tktrans.v1\x1a\x18ktrans/v1/geometry.proto\x1a\x14ktrans/v1/text.proto\x1a\x1bktrans/v1/translation.proto\"2\n\x06\x43olour\x12\x0b\n\x03red\x18\x01 \x01(\x05\x12\r\n\x05green\x18\x02 \x01(\x05\x12\x0c\n\x04\x62lue\x18\x03 \x01(\x05\"[\n\x03Pen\x12!\n\x06\x63olour\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Colour\x12\x0e\n\x06weight\x18\x02 \x01(\x05\x12\x0e\n\x06italic\x18\x03 \x01(\x08\x12\x11\n\tunderline\x18\x04 \x01(\x08\"L\n\x08\x45mphasis\x12#\n\x05range\x18\x01 \x01(\x0b\x32\x14.ktrans.v1.TextRange\x12\x1b\n\x03pen\x18\x02 \x01(\x0b\x32\x0e.ktrans.v1.Pen\"~\n\x06\x45\x66\x66\x65\x63t\x12!\n\x06\x63olour\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Colour\x12\x0f\n\x07opacity\x18\x02 \x01(\x01\x12\x0e\n\x06spread\x18\x03 \x01(\x01\x12\x10\n\x08offset_x\x18\x04 \x01(\x01\x12\x10\n\x08offset_y\x18\x05 \x01(\x01\x12\x0c\n\x04\x62lur\x18\x06 \x01(\x01\"\x8c\x03\n\x05Style\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.ktrans.v1.FaceKind\x12\x0c\n\x04size\x18\x02 \x01(\x01\x12\x1b\n\x03pen\x18\x03 \x01(\x0b\x32\x0e.ktrans.v1.Pen\x12\x1c\n\x04\x61rea\x18\x04 \x01(\x0b\x32\x0e.ktrans.v1.Box\x12\x10\n\x08\x62\x61seline\x18\x05 \x01(\x01\x12\x12\n\nline_pitch\x18\x06 \x01(\x01\x12\'\n\talignment\x18\x07 \x01(\x0e\x32\x14.ktrans.v1.Alignment\x12\x0e\n\x06\x66\x61mily\x18\x08 \x01(\t\x12\x0e\n\x06indent\x18\t \x01(\x01\x12\r\n\x05\x61ngle\x18\n \x01(\x01\x12\x10\n\x08softness\x18\x0b \x01(\x01\x12%\n\x08\x65mphasis\x18\x0c \x03(\x0b\x32\x13.ktrans.v1.Emphasis\x12!\n\x06\x65\x66\x66\x65\x63t\x18\r \x01(\x0b\x32\x11.ktrans.v1.Effect\x12\x10\n\x08textured\x18\x0e \x01(\x08\x12\x0c\n\x04skew\x18\x0f \x01(\x01\x12\x1d\n\x05\x66rame\x18\x14 \x01(\x0b\x32\x0e.ktrans.v1.Box\"\x88\x01\n\x07Subject\x12\x1f\n\x05\x62lock\x18\x01 \x01(\x0b\x32\x10.ktrans.v1.Block\x12\x0e\n\x06stills\x18\x02 \x03(\x05\x12\x1f\n\x05style\x18\x03 \x01(\x0b\x32\x10.ktrans.v1.Style\x12+\n\x0btranslation\x18\x04 \x01(\x0b\x32\x16.ktrans.v1.Translation\"[\n\x11ReadStylesRequest\x12 \n\x06stills\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Image\x12$\n\x08subjects\x18\x02 \x03(\x0b\x32\x12.ktrans.v1.Subject\"6\n\x12ReadStylesResponse\x12 \n\x06styles\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Style\"c\n\x03Ink\x12\x1b\n\x03\x62ox\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Box\x12\x1e\n\x04rgba\x18\x02 \x01(\x0b\x32\x10.ktrans.v1.Image\x12\x1f\n\x05order\x18\x03 \x01(\x0b\x32\x10.ktrans.v1.Image\"5\n\x05Proof\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x1e\n\x04\x63rop\x18\x02 \x01(\x0b\x32\x10.ktrans.v1.Image\"\x8b\x01\n\x07\x44rawing\x12\x1b\n\x03ink\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Ink\x12 \n\x06\x64oubts\x18\x02 \x03(\x0b\x32\x10.ktrans.v1.Doubt\x12 \n\x06proofs\x18\x03 \x03(\x0b\x32\x10.ktrans.v1.Proof\x12\x1f\n\x07painted\x18\x04 \x01(\x0b\x32\x0e.ktrans.v1.Ink\"\x8c\x01\n\x0b\x44rawRequest\x12 \n\x06stills\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Image\x12$\n\x08subjects\x18\x02 \x03(\x0b\x32\x12.ktrans.v1.Subject\x12\x10\n\x08language\x18\x03 \x01(\t\x12#\n\x07painter\x18\x04 \x01(\x0e\x32\x12.ktrans.v1.Painter\"4\n\x0c\x44rawResponse\x12$\n\x08\x64rawings\x18\x01 \x03(\x0b\x32\x12.ktrans.v1.Drawing*v\n\x08\x46\x61\x63\x65Kind\x12\x19\n\x15\x46\x41\x43\x45_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x46\x41\x43\x45_KIND_SANS\x10\x01\x12\x13\n\x0f\x46\x41\x43\x45_KIND_SERIF\x10\x02\x12\x12\n\x0e\x46\x41\x43\x45_KIND_HAND\x10\x03\x12\x12\n\x0e\x46\x41\x43\x45_KIND_MONO\x10\x04*e\n\tAlignment\x12\x19\n\x15\x41LIGNMENT_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x41LIGNMENT_LEFT\x10\x01\x12\x14\n\x10\x41LIGNMENT_CENTRE\x10\x02\x12\x13\n\x0f\x41LIGNMENT_RIGHT\x10\x03*`\n\x07Painter\x12\x17\n\x13PAINTER_UNSPECIFIED\x10\x00\x12\x10\n\x0cPAINTER_AUTO\x10\x01\x12\x13\n\x0fPAINTER_TYPESET\x10\x02\x12\x15\n\x11PAINTER_GENERATOR\x10\x03\x32\x92\x01\n\x0cStyleService\x12I\n\nReadStyles\x12\x1c.ktrans.v1.ReadStylesRequest\x1a\x1d.ktrans.v1.ReadStylesResponse\x12\x37\n\x04\x44raw\x12\x16.ktrans.v1.DrawRequest\x1a\x17.ktrans.v1.DrawResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15ktrans/v1/style.proto\x12\tktrans.v1\x1a\x18ktrans/v1/geometry.proto\x1a\x14ktrans/v1/text.proto\x1a\x1bktrans/v1/translation.proto\"2\n\x06\x43olour\x12\x0b\n\x03red\x18\x01 \x01(\x05\x12\r\n\x05green\x18\x02 \x01(\x05\x12\x0c\n\x04\x62lue\x18\x03 \x01(\x05\"\x91\x01\n\x03Pen\x12!\n\x06\x63olour\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Colour\x12\x0e\n\x06weight\x18\x02 \x01(\x05\x12\x0e\n\x06italic\x18\x03 \x01(\x08\x12\x11\n\tunderline\x18\x04 \x01(\x08\x12\x0e\n\x06strike\x18\x05 \x01(\x08\x12$\n\thighlight\x18\x06 \x01(\x0b\x32\x11.ktrans.v1.Colour\"L\n\x08\x45mphasis\x12#\n\x05range\x18\x01 \x01(\x0b\x32\x14.ktrans.v1.TextRange\x12\x1b\n\x03pen\x18\x02 \x01(\x0b\x32\x0e.ktrans.v1.Pen\"~\n\x06\x45\x66\x66\x65\x63t\x12!\n\x06\x63olour\x18\x01 \x01(\x0b\x32\x11.ktrans.v1.Colour\x12\x0f\n\x07opacity\x18\x02 \x01(\x01\x12\x0e\n\x06spread\x18\x03 \x01(\x01\x12\x10\n\x08offset_x\x18\x04 \x01(\x01\x12\x10\n\x08offset_y\x18\x05 \x01(\x01\x12\x0c\n\x04\x62lur\x18\x06 \x01(\x01\"\x8c\x03\n\x05Style\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.ktrans.v1.FaceKind\x12\x0c\n\x04size\x18\x02 \x01(\x01\x12\x1b\n\x03pen\x18\x03 \x01(\x0b\x32\x0e.ktrans.v1.Pen\x12\x1c\n\x04\x61rea\x18\x04 \x01(\x0b\x32\x0e.ktrans.v1.Box\x12\x10\n\x08\x62\x61seline\x18\x05 \x01(\x01\x12\x12\n\nline_pitch\x18\x06 \x01(\x01\x12\'\n\talignment\x18\x07 \x01(\x0e\x32\x14.ktrans.v1.Alignment\x12\x0e\n\x06\x66\x61mily\x18\x08 \x01(\t\x12\x0e\n\x06indent\x18\t \x01(\x01\x12\r\n\x05\x61ngle\x18\n \x01(\x01\x12\x10\n\x08softness\x18\x0b \x01(\x01\x12%\n\x08\x65mphasis\x18\x0c \x03(\x0b\x32\x13.ktrans.v1.Emphasis\x12!\n\x06\x65\x66\x66\x65\x63t\x18\r \x01(\x0b\x32\x11.ktrans.v1.Effect\x12\x10\n\x08textured\x18\x0e \x01(\x08\x12\x0c\n\x04skew\x18\x0f \x01(\x01\x12\x1d\n\x05\x66rame\x18\x14 \x01(\x0b\x32\x0e.ktrans.v1.Box\"\x88\x01\n\x07Subject\x12\x1f\n\x05\x62lock\x18\x01 \x01(\x0b\x32\x10.ktrans.v1.Block\x12\x0e\n\x06stills\x18\x02 \x03(\x05\x12\x1f\n\x05style\x18\x03 \x01(\x0b\x32\x10.ktrans.v1.Style\x12+\n\x0btranslation\x18\x04 \x01(\x0b\x32\x16.ktrans.v1.Translation\"\\\n\tTextStyle\x12!\n\x04kind\x18\x01 \x01(\x0e\x32\x13.ktrans.v1.FaceKind\x12\x0e\n\x06\x66\x61mily\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x01\x12\x0e\n\x06length\x18\x04 \x01(\x01\"\x80\x01\n\x11ReadStylesRequest\x12 \n\x06stills\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Image\x12$\n\x08subjects\x18\x02 \x03(\x0b\x32\x12.ktrans.v1.Subject\x12#\n\x05known\x18\x03 \x03(\x0b\x32\x14.ktrans.v1.TextStyle\"[\n\x12ReadStylesResponse\x12 \n\x06styles\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Style\x12#\n\x05known\x18\x02 \x03(\x0b\x32\x14.ktrans.v1.TextStyle\"c\n\x03Ink\x12\x1b\n\x03\x62ox\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Box\x12\x1e\n\x04rgba\x18\x02 \x01(\x0b\x32\x10.ktrans.v1.Image\x12\x1f\n\x05order\x18\x03 \x01(\x0b\x32\x10.ktrans.v1.Image\"5\n\x05Proof\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x1e\n\x04\x63rop\x18\x02 \x01(\x0b\x32\x10.ktrans.v1.Image\"\x8b\x01\n\x07\x44rawing\x12\x1b\n\x03ink\x18\x01 \x01(\x0b\x32\x0e.ktrans.v1.Ink\x12 \n\x06\x64oubts\x18\x02 \x03(\x0b\x32\x10.ktrans.v1.Doubt\x12 \n\x06proofs\x18\x03 \x03(\x0b\x32\x10.ktrans.v1.Proof\x12\x1f\n\x07painted\x18\x04 \x01(\x0b\x32\x0e.ktrans.v1.Ink\"\x8c\x01\n\x0b\x44rawRequest\x12 \n\x06stills\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Image\x12$\n\x08subjects\x18\x02 \x03(\x0b\x32\x12.ktrans.v1.Subject\x12\x10\n\x08language\x18\x03 \x01(\t\x12#\n\x07painter\x18\x04 \x01(\x0e\x32\x12.ktrans.v1.Painter\"4\n\x0c\x44rawResponse\x12$\n\x08\x64rawings\x18\x01 \x03(\x0b\x32\x12.ktrans.v1.Drawing*\x89\x01\n\x08\x46\x61\x63\x65Kind\x12\x19\n\x15\x46\x41\x43\x45_KIND_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x46\x41\x43\x45_KIND_SANS\x10\x01\x12\x13\n\x0f\x46\x41\x43\x45_KIND_SERIF\x10\x02\x12\x12\n\x0e\x46\x41\x43\x45_KIND_HAND\x10\x03\x12\x12\n\x0e\x46\x41\x43\x45_KIND_MONO\x10\x04\x12\x11\n\rFACE_KIND_KAI\x10\x05*e\n\tAlignment\x12\x19\n\x15\x41LIGNMENT_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x41LIGNMENT_LEFT\x10\x01\x12\x14\n\x10\x41LIGNMENT_CENTRE\x10\x02\x12\x13\n\x0f\x41LIGNMENT_RIGHT\x10\x03*`\n\x07Painter\x12\x17\n\x13PAINTER_UNSPECIFIED\x10\x00\x12\x10\n\x0cPAINTER_AUTO\x10\x01\x12\x13\n\x0fPAINTER_TYPESET\x10\x02\x12\x15\n\x11PAINTER_GENERATOR\x10\x03\x32\x92\x01\n\x0cStyleService\x12I\n\nReadStyles\x12\x1c.ktrans.v1.ReadStylesRequest\x1a\x1d.ktrans.v1.ReadStylesResponse\x12\x37\n\x04\x44raw\x12\x16.ktrans.v1.DrawRequest\x1a\x17.ktrans.v1.DrawResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ktrans.v1.style_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_FACEKIND']._serialized_start=1646
-  _globals['_FACEKIND']._serialized_end=1764
-  _globals['_ALIGNMENT']._serialized_start=1766
-  _globals['_ALIGNMENT']._serialized_end=1867
-  _globals['_PAINTER']._serialized_start=1869
-  _globals['_PAINTER']._serialized_end=1965
+  _globals['_FACEKIND']._serialized_start=1871
+  _globals['_FACEKIND']._serialized_end=2008
+  _globals['_ALIGNMENT']._serialized_start=2010
+  _globals['_ALIGNMENT']._serialized_end=2111
+  _globals['_PAINTER']._serialized_start=2113
+  _globals['_PAINTER']._serialized_end=2209
   _globals['_COLOUR']._serialized_start=113
   _globals['_COLOUR']._serialized_end=163
-  _globals['_PEN']._serialized_start=165
-  _globals['_PEN']._serialized_end=256
-  _globals['_EMPHASIS']._serialized_start=258
-  _globals['_EMPHASIS']._serialized_end=334
-  _globals['_EFFECT']._serialized_start=336
-  _globals['_EFFECT']._serialized_end=462
-  _globals['_STYLE']._serialized_start=465
-  _globals['_STYLE']._serialized_end=861
-  _globals['_SUBJECT']._serialized_start=864
-  _globals['_SUBJECT']._serialized_end=1000
-  _globals['_READSTYLESREQUEST']._serialized_start=1002
-  _globals['_READSTYLESREQUEST']._serialized_end=1093
-  _globals['_READSTYLESRESPONSE']._serialized_start=1095
-  _globals['_READSTYLESRESPONSE']._serialized_end=1149
-  _globals['_INK']._serialized_start=1151
-  _globals['_INK']._serialized_end=1250
-  _globals['_PROOF']._serialized_start=1252
-  _globals['_PROOF']._serialized_end=1305
-  _globals['_DRAWING']._serialized_start=1308
-  _globals['_DRAWING']._serialized_end=1447
-  _globals['_DRAWREQUEST']._serialized_start=1450
-  _globals['_DRAWREQUEST']._serialized_end=1590
-  _globals['_DRAWRESPONSE']._serialized_start=1592
-  _globals['_DRAWRESPONSE']._serialized_end=1644
-  _globals['_STYLESERVICE']._serialized_start=1968
-  _globals['_STYLESERVICE']._serialized_end=2114
+  _globals['_PEN']._serialized_start=166
+  _globals['_PEN']._serialized_end=311
+  _globals['_EMPHASIS']._serialized_start=313
+  _globals['_EMPHASIS']._serialized_end=389
+  _globals['_EFFECT']._serialized_start=391
+  _globals['_EFFECT']._serialized_end=517
+  _globals['_STYLE']._serialized_start=520
+  _globals['_STYLE']._serialized_end=916
+  _globals['_SUBJECT']._serialized_start=919
+  _globals['_SUBJECT']._serialized_end=1055
+  _globals['_TEXTSTYLE']._serialized_start=1057
+  _globals['_TEXTSTYLE']._serialized_end=1149
+  _globals['_READSTYLESREQUEST']._serialized_start=1152
+  _globals['_READSTYLESREQUEST']._serialized_end=1280
+  _globals['_READSTYLESRESPONSE']._serialized_start=1282
+  _globals['_READSTYLESRESPONSE']._serialized_end=1373
+  _globals['_INK']._serialized_start=1375
+  _globals['_INK']._serialized_end=1474
+  _globals['_PROOF']._serialized_start=1476
+  _globals['_PROOF']._serialized_end=1529
+  _globals['_DRAWING']._serialized_start=1532
+  _globals['_DRAWING']._serialized_end=1671
+  _globals['_DRAWREQUEST']._serialized_start=1674
+  _globals['_DRAWREQUEST']._serialized_end=1814
+  _globals['_DRAWRESPONSE']._serialized_start=1816
+  _globals['_DRAWRESPONSE']._serialized_end=1868
+  _globals['_STYLESERVICE']._serialized_start=2212
+  _globals['_STYLESERVICE']._serialized_end=2358
 # @@protoc_insertion_point(module_scope)

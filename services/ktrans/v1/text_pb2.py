@@ -25,23 +25,27 @@ _sym_db = _symbol_database.Default()
 from ktrans.v1 import geometry_pb2 as ktrans_dot_v1_dot_geometry__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14ktrans/v1/text.proto\x12\tktrans.v1\x1a\x18ktrans/v1/geometry.proto\"\'\n\tTextRange\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\"z\n\x04Line\x12\x1e\n\x04quad\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Point\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\nconfidence\x18\x03 \x01(\x01\x12\x0f\n\x07\x63\x65ntres\x18\x04 \x03(\x01\x12\r\n\x05start\x18\x05 \x01(\x05\x12\x10\n\x08vertical\x18\x06 \x01(\x08\"\x8c\x01\n\x05\x42lock\x12\x1e\n\x05lines\x18\x01 \x03(\x0b\x32\x0f.ktrans.v1.Line\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1d\n\x04role\x18\x03 \x01(\x0e\x32\x0f.ktrans.v1.Role\x12&\n\x08\x66ormulas\x18\x04 \x03(\x0b\x32\x14.ktrans.v1.TextRange\x12\x0e\n\x06listed\x18\x05 \x01(\x08\";\n\x05\x44oubt\x12\"\n\x04kind\x18\x01 \x01(\x0e\x32\x14.ktrans.v1.DoubtKind\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t*S\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0e\n\nROLE_PROSE\x10\x01\x12\x11\n\rROLE_VERBATIM\x10\x02\x12\x12\n\x0eROLE_ILLEGIBLE\x10\x03*\xb8\x02\n\tDoubtKind\x12\x1a\n\x16\x44OUBT_KIND_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x44OUBT_KIND_UNSURE_READING\x10\x01\x12\x1d\n\x19\x44OUBT_KIND_NO_TRANSLATION\x10\x02\x12#\n\x1f\x44OUBT_KIND_DOUBTFUL_TRANSLATION\x10\x03\x12\x1e\n\x1a\x44OUBT_KIND_GLOSSARY_MISSED\x10\x04\x12\x17\n\x13\x44OUBT_KIND_SHRUNKEN\x10\x05\x12\x16\n\x12\x44OUBT_KIND_NO_ROOM\x10\x06\x12\x1c\n\x18\x44OUBT_KIND_MISSING_GLYPH\x10\x07\x12\x1f\n\x1b\x44OUBT_KIND_FAILED_READ_BACK\x10\x08\x12\x1c\n\x18\x44OUBT_KIND_MARKED_BY_PEN\x10\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14ktrans/v1/text.proto\x12\tktrans.v1\x1a\x18ktrans/v1/geometry.proto\"\'\n\tTextRange\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\"i\n\x0cSegmentation\x12\x1e\n\x04quad\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Point\x12\x0c\n\x04zstd\x18\x02 \x01(\x0c\x12\n\n\x02\x65m\x18\x03 \x01(\x01\x12\x10\n\x08\x62\x61seline\x18\x04 \x01(\x01\x12\r\n\x05kinds\x18\x05 \x03(\x01\"\xa9\x01\n\x04Line\x12\x1e\n\x04quad\x18\x01 \x03(\x0b\x32\x10.ktrans.v1.Point\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x12\n\nconfidence\x18\x03 \x01(\x01\x12\x0f\n\x07\x63\x65ntres\x18\x04 \x03(\x01\x12\r\n\x05start\x18\x05 \x01(\x05\x12\x10\n\x08vertical\x18\x06 \x01(\x08\x12-\n\x0csegmentation\x18\x07 \x01(\x0b\x32\x17.ktrans.v1.Segmentation\"G\n\x0cInlineObject\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x12\x0c\n\x04left\x18\x03 \x01(\x01\x12\r\n\x05right\x18\x04 \x01(\x01\"\xe7\x01\n\x05\x42lock\x12\x1e\n\x05lines\x18\x01 \x03(\x0b\x32\x0f.ktrans.v1.Line\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1d\n\x04role\x18\x03 \x01(\x0e\x32\x0f.ktrans.v1.Role\x12(\n\x07objects\x18\x04 \x03(\x0b\x32\x17.ktrans.v1.InlineObject\x12\x0e\n\x06listed\x18\x05 \x01(\x08\x12\x1f\n\x06marker\x18\x06 \x01(\x0b\x32\x0f.ktrans.v1.Line\x12\x1f\n\x06leader\x18\x07 \x01(\x0b\x32\x0f.ktrans.v1.Line\x12\x15\n\rdoubtful_join\x18\x08 \x01(\x08\";\n\x05\x44oubt\x12\"\n\x04kind\x18\x01 \x01(\x0e\x32\x14.ktrans.v1.DoubtKind\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t*S\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x0e\n\nROLE_PROSE\x10\x01\x12\x11\n\rROLE_VERBATIM\x10\x02\x12\x12\n\x0eROLE_ILLEGIBLE\x10\x03*\xb8\x02\n\tDoubtKind\x12\x1a\n\x16\x44OUBT_KIND_UNSPECIFIED\x10\x00\x12\x1d\n\x19\x44OUBT_KIND_UNSURE_READING\x10\x01\x12\x1d\n\x19\x44OUBT_KIND_NO_TRANSLATION\x10\x02\x12#\n\x1f\x44OUBT_KIND_DOUBTFUL_TRANSLATION\x10\x03\x12\x1e\n\x1a\x44OUBT_KIND_GLOSSARY_MISSED\x10\x04\x12\x17\n\x13\x44OUBT_KIND_SHRUNKEN\x10\x05\x12\x16\n\x12\x44OUBT_KIND_NO_ROOM\x10\x06\x12\x1c\n\x18\x44OUBT_KIND_MISSING_GLYPH\x10\x07\x12\x1f\n\x1b\x44OUBT_KIND_FAILED_READ_BACK\x10\x08\x12\x1c\n\x18\x44OUBT_KIND_MARKED_BY_PEN\x10\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ktrans.v1.text_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ROLE']._serialized_start=430
-  _globals['_ROLE']._serialized_end=513
-  _globals['_DOUBTKIND']._serialized_start=516
-  _globals['_DOUBTKIND']._serialized_end=828
+  _globals['_ROLE']._serialized_start=749
+  _globals['_ROLE']._serialized_end=832
+  _globals['_DOUBTKIND']._serialized_start=835
+  _globals['_DOUBTKIND']._serialized_end=1147
   _globals['_TEXTRANGE']._serialized_start=61
   _globals['_TEXTRANGE']._serialized_end=100
-  _globals['_LINE']._serialized_start=102
-  _globals['_LINE']._serialized_end=224
-  _globals['_BLOCK']._serialized_start=227
-  _globals['_BLOCK']._serialized_end=367
-  _globals['_DOUBT']._serialized_start=369
-  _globals['_DOUBT']._serialized_end=428
+  _globals['_SEGMENTATION']._serialized_start=102
+  _globals['_SEGMENTATION']._serialized_end=207
+  _globals['_LINE']._serialized_start=210
+  _globals['_LINE']._serialized_end=379
+  _globals['_INLINEOBJECT']._serialized_start=381
+  _globals['_INLINEOBJECT']._serialized_end=452
+  _globals['_BLOCK']._serialized_start=455
+  _globals['_BLOCK']._serialized_end=686
+  _globals['_DOUBT']._serialized_start=688
+  _globals['_DOUBT']._serialized_end=747
 # @@protoc_insertion_point(module_scope)
