@@ -183,7 +183,7 @@ def fidelity(video: Path) -> None:
         for (index, source), *others in zip(*(each.decode(range(len(each.times))) for each in videos), strict=True):
             at, rows = videos[0].times[index], np.ones(len(source[0]), np.uint8)
             for block in (t.block for t in tracks if any(a.span.start <= at < a.span.end for a in t.appearances)):
-                rows[(block.box.grown(block.thickness) & Box.of(source[0])).slices[0]] = 0
+                rows[(block.box.grown(block.line_height) & Box.of(source[0])).slices[0]] = 0
             squares = [cv2.norm(source[0][rows > 0], planes[0][rows > 0], cv2.NORM_L2SQR) for _, planes in others]
             errors[at // SECOND].append(np.divide(squares, rows.sum() * source[0].shape[1]))
     theirs, own = (10 * np.log10(255**2 / (np.array([np.mean(each, axis=0) for each in errors.values()]) + 1e-6))).T

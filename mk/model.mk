@@ -2,10 +2,13 @@
 
 TRITON_VENV := .venv-triton
 
-.PHONY: corpus small-corpus triton test-gpu
+.PHONY: corpus slides small-corpus triton test-gpu
 
 corpus: setup
 	$(BIN)/python -m ktrans.training.synthesis.gather runs/fonts runs/corpus
+
+slides: corpus chromium
+	$(BIN)/python -m ktrans.training.slides.draw runs/corpus
 
 small-corpus: setup
 	$(BIN)/python -m ktrans.training.synthesis.gather runs/fonts runs/small-corpus --small

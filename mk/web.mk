@@ -3,7 +3,7 @@
 PAGE := services/ktrans/gateway/page
 NPM := npm --prefix web
 
-.PHONY: page test-web lint-web benchmark-studio chromium
+.PHONY: page test-web lint-web benchmark-studio chromium katex
 
 web/node_modules/installed: web/package-lock.json
 	$(NPM) ci --no-audit --no-fund
@@ -26,8 +26,12 @@ chromium:
 	@command -v "$${CHROMIUM:-chromium}" > /dev/null || { apt-get update -qq && apt-get install -y -qq chromium; } || \
 		{ echo 'Install Chromium, or name a browser in CHROMIUM.'; exit 1; }
 
-test-web: setup chromium
-	$(BIN)/pytest tests/web
+katex:
+	@test -d /usr/share/javascript/katex || { apt-get update -qq && apt-get install -y -qq libjs-katex; } || \
+		{ echo 'Install the package libjs-katex.'; exit 1; }
+
+test-web: setup chromium katex
+	$(BIN)/pytest tests/web tests/training/slides
 
 benchmark-studio: setup chromium
 	$(BIN)/python -m benchmarks.studio

@@ -111,7 +111,7 @@ def test_the_gpu_overlay_gives_triton_every_network_and_options_that_it_knows(po
     assert finishes(pods["gpu"].process("triton", "initContainers")) == 0
     repository = pods["folder"] / "triton" / "models" / "repository"
     held = {path.parts[-3] for path in repository.glob("*/1/model.onnx")}
-    assert held == {"face_reader", "generator", "ocr_detector", "ocr_recogniser"}
+    assert held == {"face_reader", "generator", "joiner", "segmenter", "ocr_detector", "ocr_recogniser"}
     (container,) = pods["gpu"].templates["triton"]["spec"]["containers"]
     usage = subprocess.run([f"/proc/{triton.process.pid}/exe", "--help"], capture_output=True, text=True)
     for option in container["command"][1:]:

@@ -101,3 +101,11 @@ class Rig:
 def ink_box(picture, clean, within=None):
     within = within or Box.of(picture)
     return Box.of_mask(differs(picture, clean, within)).moved(within.left, within.top)
+
+
+def found_at(picture, piece, scales=(1.0,)):
+    """The best match of a piece of the source, and where it stands."""
+    pieces = (cv2.resize(piece, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) for scale in scales)
+    scored = [(cv2.minMaxLoc(cv2.matchTemplate(picture, each, cv2.TM_CCOEFF_NORMED)), each) for each in pieces]
+    (_, best, _, (x, y)), each = max(scored, key=lambda pair: pair[0][1])
+    return best, Box.of(each).moved(x, y)

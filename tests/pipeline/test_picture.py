@@ -8,7 +8,7 @@ from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, FaceKind
 from ktrans.contracts.text import DoubtKind, Role
 from lectures.slides import BLACK, BLUE, NAVY, RED, WHITE, YELLOW, Slide, Text, arrow, gradient, rectangle, texture
-from tests.pipeline.rig import differs, ink_box, letters, strength
+from tests.pipeline.rig import differs, found_at, ink_box, letters, strength
 
 
 def test_a_label_in_a_tight_box_wraps_inside_it(rig):
@@ -62,15 +62,17 @@ def test_five_bullets_keep_one_size_one_edge_and_their_markers(rig):
     }
     texts = [Text(words, 130, 150 + 46 * row, 32, bullet=f"{row + 1}.") for row, words in enumerate(memory)]
     out = rig.still(Slide(texts), memory, "en")
-    assert not differs(out.before, out.after, Box(0, 0, 120, 540), levels=4).any()
+    blocks = rig.blocks(out.after)
+    assert [letters(block.text) for block in blocks] == [letters(words) for words in memory.values()]
     firsts = [
-        ink_box(out.after, np.full_like(out.after, 255), Box(122, 118 + 46 * row, 146, 160 + 46 * row))
-        for row in range(5)
+        ink_box(out.after, np.full_like(out.after, 255), block.lines[0].box & Box(122, 0, 146, 540)) for block in blocks
     ]
     assert np.ptp([box.left for box in firsts]) <= 3
-    capitals = [box.top - (150 + 46 * row) for row, box in enumerate(firsts)]
-    assert np.ptp(capitals) <= 2
-    assert rig.read(out.after) == letters("".join(memory.values()))
+    assert np.ptp([box.height for box in firsts]) <= 2
+    for text, first in zip(texts, firsts, strict=True):
+        marker = out.before[round(text.y) - 26 : round(text.y) + 3, 82:118]
+        best, place = found_at(out.after, marker, scales=(1, 0.96, 0.92, 0.88))
+        assert best > 0.95 and abs(place.centre.x - 100) <= 2 and abs(place.bottom - 3 - first.bottom) <= 2
 
 
 def test_two_columns_of_nested_bullets_stay_apart_and_whole(rig):

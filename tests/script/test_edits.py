@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.script import FORMAT_VERSION, Script, Slide, Track
-from ktrans.contracts.text import Block, Line, TextRange
+from ktrans.contracts.text import Block, InlineObject, Line, TextRange
 from ktrans.contracts.translation import Origin, Translation
 from ktrans.script.checks import checked
 from ktrans.script.edits import with_source, with_translation
@@ -16,7 +16,7 @@ def line(row, start):
     return Line(quad, ROWS[row], 0.8, [(at + 0.5) / len(ROWS[row]) for at in range(len(ROWS[row]))], start)
 
 
-BLOCK = Block([line(0, 0), line(1, 18)], " ".join(ROWS), formulas=[TextRange(8, 11)])
+BLOCK = Block([line(0, 0), line(1, 18)], " ".join(ROWS), objects=[InlineObject(8, 11)])
 TRACK = Track(
     1, BLOCK, 0, [], translation=Translation("损失每步下降", Origin.MODEL, [TextRange(2, 4), TextRange(4, 6)])
 )
@@ -24,13 +24,13 @@ TRACK = Track(
 
 def test_a_formula_keeps_its_pixels_when_the_words_before_it_are_corrected():
     block = with_source(TRACK, "The loss x^2 falls with each step").block
-    (formula,) = block.formulas
+    (formula,) = block.objects
     assert [each.text for each in block.lines] == ["The loss x^2 falls", ROWS[1]]
     assert block.lines[0].centres[formula.start : formula.end] == BLOCK.lines[0].centres[8:11]
 
 
 def test_a_formula_that_is_retyped_is_text():
-    assert with_source(TRACK, "The lss x^3 falls with each step").block.formulas == []
+    assert with_source(TRACK, "The lss x^3 falls with each step").block.objects == []
 
 
 @settings(deadline=None)
@@ -38,8 +38,8 @@ def test_a_formula_that_is_retyped_is_text():
 def test_any_corrected_source_gives_a_valid_script(start, end, typed):
     track = with_source(TRACK, " ".join((BLOCK.text[:start] + typed + BLOCK.text[end:]).split()) or "a")
     assert checked(Script(FORMAT_VERSION, "", "zh", tracks=[track], slides=[Slide([], [1])])).tracks == [track]
-    assert {track.block.text[each.start : each.end] for each in track.block.formulas} <= {"x^2"}
+    assert {track.block.text[each.start : each.end] for each in track.block.objects} <= {"x^2"}
 
 
 def test_emphasis_follows_its_words_into_a_correction():
-    assert with_translation(TRACK, "每步都让损失变小").translation.emphasis == [TextRange(0, 2), TextRange(0, 0)]
+    assert with_translation(TRACK, "每步都让损失变小").translation.text == "<1>每步</1>都让损失变小"

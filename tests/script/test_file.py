@@ -81,8 +81,8 @@ def test_a_deleted_track_is_simply_gone(saved):
 
 
 def test_broken_json_and_a_later_format_are_refused(saved):
-    edit(saved, ("format_version",), 2)
-    with pytest.raises(InputError, match="format_version is 2"):
+    edit(saved, ("format_version",), 3)
+    with pytest.raises(InputError, match="format_version is 3"):
         load_script(saved)
     saved.write_text('{"tracks": [\n,')
     with pytest.raises(InputError, match=r"not JSON.*line 2"):

@@ -3,7 +3,6 @@ from hypothesis import strategies as st
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Colour, FaceKind, Pen, Style
-from ktrans.contracts.translation import Translation
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
 from ktrans.style.matching import set_line
@@ -15,7 +14,7 @@ PIECES = ["gradient ", "a ", "学习", "率", "，", "。", "（注）", "12 km 
 
 
 def lines_of(text, width):
-    paragraph = Paragraph(FONTS, STYLE, Translation(text), [], "zh", upright=False)
+    paragraph = Paragraph(FONTS, STYLE, text, [], "zh", upright=False)
     lines = paragraph.wrap(width) or []
     return paragraph, lines, ["".join(run.text for at in line for run in paragraph.words[at]) for line in lines]
 
@@ -32,6 +31,14 @@ def test_wrapping_loses_nothing_fits_and_starts_no_line_with_a_closing_mark(piec
 
 def test_a_number_stays_with_its_unit_and_a_path_stays_whole():
     assert lines_of("walk for 12 km to usr/local/bin", 5.9)[2] == ["walk for ", "12 km to ", "usr/local/bin"]
+
+
+def test_a_line_break_in_the_text_is_kept():
+    assert lines_of("one\ntwo three", 30)[2] == ["one ", "two three"]
+
+
+def test_chinese_breaks_between_words():
+    assert lines_of("电压与通过它的电流成正比", 8.2)[2] == ["电压与通过它的", "电流成正比"]
 
 
 def test_with_no_system_font_the_packaged_one_draws_both_scripts_and_bold(tmp_path):

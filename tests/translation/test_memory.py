@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ktrans.contracts.text import DoubtKind
 from ktrans.contracts.translation import Origin, Pair, Translation
 from ktrans.translation.memory import Memory
-from tests.translation.desk import kinds
+from tests.translation.desk import kinds, spans
 
 TO_CHINESE = {
     "Chapter 3": "第三章",
@@ -99,3 +99,30 @@ def test_numbers_follow_their_own_places(numbers):
     a, b, c, d = numbers
     memory = Memory([Pair(f"Page {a} of {b}", f"Von {b} Seiten die Seite {a}")], "de")
     assert memory.find(f"Page {c} of {d}").target == f"Von {d} Seiten die Seite {c}"
+
+
+@pytest.mark.parametrize(
+    ("read", "formula", "expected"),
+    [
+        ("Each point x adds an error", "x", "每个点 {1} 都带来误差"),
+        ("Each point {1} adds an error", "{1}", "每个点 {1} 都带来误差"),
+        ("Each point x hides an error", "x", None),
+    ],
+)
+def test_a_row_matches_round_a_formula_that_was_read_otherwise(read, formula, expected):
+    memory = Memory([Pair("Each point xᵢ adds an error", "每个点 xᵢ 都带来误差")], "zh")
+    match = memory.find(read, spans(read, formula))
+    assert (match and match.target) == expected
+
+
+def test_a_formula_never_stands_for_a_row_s_words():
+    memory = Memory([Pair("Each point never adds an error", "每个点 never 带来误差")], "zh")
+    read = "Each point x adds an error"
+    assert memory.find(read, spans(read, "x")) is None
+
+
+def test_a_paragraph_that_the_memory_holds_line_by_line_is_put_together_and_flagged():
+    memory = Memory([Pair("选择合适的", "Choose the right"), Pair("学习率", "learning rate")], "en")
+    match = memory.find("选择合适的学习率", line_starts=[5])
+    assert match.target == "Choose the right learning rate" and match.doubts
+    assert memory.find("选择合适的学习率") is None

@@ -123,3 +123,11 @@ def test_a_chinese_browser_edits_the_glossary_and_learns_why_an_upload_failed(ne
     page.keyboard.press("Enter")
     expect(page.get_by_role("cell", name="梯度", exact=True)).to_have_text("梯度")
     assert admin.ok("GET", f"/courses/{course_id}/wording/zh")["glossary"] == [{"source": "gradient", "target": "梯度"}]
+
+
+def test_shift_enter_breaks_a_translation_s_line(page, lecture):
+    page.locator("#translation").fill("梯度")
+    page.keyboard.press("Shift+Enter")
+    page.keyboard.insert_text("下降")
+    page.keyboard.press("Enter")
+    until(lambda: lecture.blocks(0)[TITLE]["translation"] == "梯度\n下降")

@@ -7,7 +7,7 @@ from ktrans.contracts.text import Block, Doubt
 from ktrans.contracts.timing import Appearance, Nanos, Span
 from ktrans.contracts.translation import Translation
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Generated from `proto/ktrans/v1/studio.proto` by `make protos`. Do not edit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from ktrans.contracts.geometry import Box
@@ -91,7 +91,8 @@ class BlockView:
     source: str
     """The source's text."""
     translation: str
-    """Empty, or equal to the source, if the source stays as it was."""
+    """Empty, or equal to the source, if the source stays as it was. It may hold `<1>emphasis</1>`, an object `{1}` and
+    line breaks."""
     origin: Origin
     """Where the translation came from."""
     doubts: list[Doubt]
@@ -102,6 +103,10 @@ class BlockView:
     """Optional. How the translation is drawn."""
     frame: Box | None = None
     """Optional. Where an editor has put the translation."""
+    emphasised: list[str] = field(default_factory=list)
+    """Optional. The source's emphasised phrases, in the order of their numbers."""
+    objects: list[str] = field(default_factory=list)
+    """Optional. The text of each of its objects, in the order of their numbers."""
 
 
 @dataclass(frozen=True)

@@ -114,6 +114,8 @@ class Subject:
     style: Style | None = None
     translation: Translation | None = None
     """Unset for a block that stays as it is, and only takes up room."""
+    movable: bool = False
+    """Though it is not translated, it may move up or down with the text round it."""
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,7 @@ class Proof:
 @dataclass(frozen=True)
 class Drawing:
     ink: Ink | None = None
-    """Unset if the subject had no translation, or it cannot be drawn."""
+    """Unset if the subject stays as and where it is, or cannot be drawn."""
     doubts: list[Doubt] = field(default_factory=list)
     proofs: list[Proof] = field(default_factory=list)
     painted: Ink | None = None

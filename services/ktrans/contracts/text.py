@@ -82,7 +82,7 @@ class Line:
         return float(np.linalg.norm(self.points[1] - self.points[0]))
 
     @property
-    def thickness(self) -> float:
+    def height(self) -> float:
         return float(np.linalg.norm(self.points[3] - self.points[0]))
 
     @property
@@ -130,6 +130,14 @@ class Block:
     """It may be only part of a paragraph, or more than one."""
 
     @property
+    def is_display(self) -> bool:
+        """A formula, or a line of code, that stands by itself. It may be moved to make room for a translation."""
+        line = self.lines[0]
+        return (
+            self.role is Role.VERBATIM and bool(self.objects) and len(self.lines) == 1 and line.length > 2 * line.height
+        )
+
+    @property
     def parts(self) -> list[Line]:
         """All that is erased and drawn again."""
         return [part for part in (self.marker, *self.lines, self.leader) if part]
@@ -139,8 +147,8 @@ class Block:
         return Box.union(line.box for line in self.lines)
 
     @property
-    def thickness(self) -> float:
-        return float(np.median([line.thickness for line in self.lines]))
+    def line_height(self) -> float:
+        return float(np.median([line.height for line in self.lines]))
 
     @property
     def confidence(self) -> float:

@@ -29,11 +29,13 @@ class Passage:
 
     text: str
     protected: list[TextRange] = field(default_factory=list)
-    """Inline formulas. A model's translation must hold each of them unchanged."""
+    """Inline objects. A model's translation must hold each of them unchanged."""
     emphasis: list[TextRange] = field(default_factory=list)
     """Words in another colour or weight, or underlined."""
     room_ems: float = 0.0
     """The length of line that the source takes, in ems; 0 if unknown."""
+    line_starts: list[int] = field(default_factory=list)
+    """Where its lines start, after the first."""
 
 
 class Origin(Enum):
@@ -51,7 +53,10 @@ class Translation:
     text: str = ""
     origin: Origin = Origin.NONE
     emphasis: list[TextRange] = field(default_factory=list)
-    """Where each of the passage's emphasised ranges went, in the same order. An empty range was not found."""
+    """Where each of the passage's emphasised ranges went, in the same order. An empty range was not found.
+
+    A script holds them in the text instead: see `language.markup`.
+    """
     doubts: list[Doubt] = field(default_factory=list)
 
 

@@ -7,23 +7,24 @@ import numpy as np
 
 from ktrans.contracts.fusion import EraseRequest, EraseResponse
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.text import Line
+from ktrans.contracts.text import Label, Line
 from ktrans.fusion.inpaint import inpaint
-from ktrans.fusion.label import enclosed, find_label
+from ktrans.fusion.label import find_label, hull
 from ktrans.fusion.page import Page, find_page
 from ktrans.imaging.fill import smooth_fill
+from ktrans.imaging.labels import among
 from ktrans.imaging.lines import quad_mask
 from ktrans.imaging.pixels import LUMA, edges_of, grow, strongest
-from ktrans.imaging.strokes import SAME_INK, find_strokes
+from ktrans.imaging.strokes import find_strokes
 
 GLYPH, MARGIN = 255, 128
 """The values of a patch's stroke mask."""
 FURTHEST_REACH = 0.22
-"""In line thicknesses: as far as an outline, a shadow or a sharpening halo shows from its glyph."""
+"""In line heights: as far as an outline, a shadow or a sharpening halo shows from its glyph."""
 LEAST_REACH = 1.5
 """Pixels: a glyph's own soft edge."""
-OUTLINE = 0.08
-"""In line thicknesses. What lies in the quad, and all this close to the glyphs, is their outline."""
+CLINGING = 0.1
+"""In line heights. What lies in the quad, and all this close to the glyphs, is part of them."""
 HALO, HALO_ON_TEXTURE = 2.5, 20
 """Levels, on average round the glyphs, by which a ring must differ from the background to be erased."""
 SOFT_EDGE = 3
@@ -34,8 +35,6 @@ RINGING = 10
 """Pixels. On a plain background the codec's ringing is erased with the strokes."""
 ROUGH = 1.6
 """Levels. On a page with more grain than this, ringing is lost in it, and a wide fill would show as a smooth patch."""
-BOLD_DEPTH = 1.9
-"""Pixels from a stroke's edge. Thinner strokes do not show their colour, and never run together."""
 SAME_BACKGROUND = 4.0
 """Levels, RMS, between two frames that show one background."""
 
@@ -63,11 +62,11 @@ Filling = tuple[np.ndarray, np.ndarray]
 
 def erase(request: EraseRequest) -> EraseResponse:
     crop, box, earlier = request.crop, request.box, request.earlier
-    glyphs, foreign, inside = _masks(crop, request.lines, box)
+    strokes, glyphs, foreign, inside = _masks(crop, request.lines, box)
     if not glyphs.any():
         return EraseResponse(box, crop, np.zeros(crop.shape[:2], np.uint8))
     distance = cv2.distanceTransform((~glyphs).view(np.uint8), cv2.DIST_L2, 3)
-    furthest = max(4, FURTHEST_REACH * float(np.median([line.thickness for line in request.lines])))
+    furthest = max(4, FURTHEST_REACH * float(np.median([line.height for line in request.lines])))
     text, clear = _Text(crop, glyphs, foreign, inside, distance, furthest), ~grow(foreign, 2)
     far = (distance > furthest) & clear
     ring = (distance > furthest / 2) & (distance <= furthest + 3)
@@ -78,13 +77,13 @@ def erase(request: EraseRequest) -> EraseResponse:
     elif page:
         filled, hole = _from_page(text, page)
     elif (label := find_label(crop, distance, ring, furthest)) is not None:
-        glyphs = enclosed(glyphs, foreign)
         hole = grow(glyphs, 2) & ~text.kept(foreign) | grow(glyphs, 3) & label | glyphs
+        hole &= hull(label)
         filled = cv2.convertScaleAbs(smooth_fill(crop, label & ~hole))
     else:
         filled, hole = _from_texture(text, far)
-    strokes = np.where(glyphs, GLYPH, MARGIN * hole).astype(np.uint8)
-    return EraseResponse(box, cv2.copyTo(filled, hole.view(np.uint8), crop.copy()), strokes)
+    mask = np.where(strokes & hole, GLYPH, MARGIN * hole).astype(np.uint8)
+    return EraseResponse(box, cv2.copyTo(filled, hole.view(np.uint8), crop.copy()), mask)
 
 
 def _from_earlier(text: _Text, earlier: np.ndarray) -> Filling:
@@ -97,7 +96,7 @@ def _from_page(text: _Text, page: Page) -> Filling:
     distance, furthest = text.distance, text.furthest
     # Between outlined letters, the page itself passes for strokes.
     kept = text.kept(text.foreign & page.off)
-    other = page.structures(distance > furthest, distance > 2)
+    other = page.structures(distance > furthest, distance > 2, furthest)
     reach = _reach(text.crop - page.colours, distance, ~kept & ~other, furthest, max(HALO, 3 * page.roughness))
     if (faint := page.off & text.inside & ~other & ~kept & (distance > 2)).any():
         # Hairlines too pale to count as ink still show on a plain page.
@@ -105,7 +104,10 @@ def _from_page(text: _Text, page: Page) -> Filling:
     core = (distance <= min(reach, 2)) & ~kept & (text.glyphs | ~grow(other, 1))
     margin = max(reach + 1, RINGING if page.flat else min(RINGING, furthest) * (page.roughness < ROUGH))
     hole = core | ((distance <= margin) & ~kept & ~grow(other, 1) & ~(page.off & (distance > furthest)))
-    return page.fill(core, hole | kept, other, furthest), hole
+    # On a broad shape, the glyphs' ringing goes too. A thin rule has nothing else to be filled from.
+    broad = cv2.morphologyEx(other.view(np.uint8), cv2.MORPH_OPEN, np.ones((round(1.5 * furthest),) * 2, np.uint8)) > 0
+    core |= grow(broad, 4 * furthest) & (distance <= max(reach + 1, 3.5)) & ~kept
+    return page.fill(core, hole | core | kept, other & ~core), hole | core
 
 
 def _from_texture(text: _Text, far: np.ndarray) -> Filling:
@@ -115,35 +117,22 @@ def _from_texture(text: _Text, far: np.ndarray) -> Filling:
     return inpaint(text.crop, (text.distance <= reach) & free, text.foreign)
 
 
-def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The glyphs with their underlines, what belongs to something else, and the lines' quads."""
-    glyphs, foreign, inside = np.zeros((3, *crop.shape[:2]), bool)
+def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The glyphs with their decorations; all that goes with them; what belongs to something else; and the quads."""
+    glyphs, own, foreign, inside = np.zeros((4, *crop.shape[:2]), bool)
     for line in lines:
         strokes = find_strokes(crop, line, box)
         place = strokes.box.within(box).slices
-        glyphs[place] |= strokes.glyphs | strokes.underline
+        glyphs[place] |= strokes.glyphs | strokes.decoration
+        own[place] |= strokes.glyphs | ~among(strokes.labels, Label.BACKGROUND, Label.OTHER, Label.PROSE)
         foreign[place] |= strokes.foreign
         inside |= quad_mask(line, box)
-    glyphs |= _blots(crop, glyphs, inside)
-    # One line's view of its neighbour, and specks just outside a quad such as the tip of a comma, are the text's own.
-    rest = foreign & ~glyphs
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(rest.view(np.uint8))
-    thickness = min(line.thickness for line in lines)
-    close = grow(glyphs, 1) | grow(glyphs, OUTLINE * thickness) & inside
-    clinging = np.bincount(labels[rest & ~close], minlength=count) == 0
-    speck = stats[:, 2:4].max(axis=1) < 0.15 * thickness
-    stray = rest & (clinging[labels] | (speck[labels] & grow(glyphs, 3) & grow(inside, 1)))
-    return glyphs | stray, rest & ~stray, inside
-
-
-def _blots(crop: np.ndarray, glyphs: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """What has the ink's colour and lies wholly in the quads. A dense bold character is too thick for strokes."""
-    depth = cv2.distanceTransform(glyphs.view(np.uint8), cv2.DIST_L2, 3)
-    if depth.max() < BOLD_DEPTH:
-        return glyphs
-    ink = np.median(crop[depth >= BOLD_DEPTH], axis=0)
-    count, labels = cv2.connectedComponents(alike := cv2.inRange(crop, ink - SAME_INK, ink + SAME_INK))
-    return (alike > 0) & (np.bincount(labels[~inside], minlength=count) == 0).take(labels)
+    # One line's view of its neighbour, and specks that cling to a glyph, are the text's own.
+    rest = foreign & ~own
+    count, labels = cv2.connectedComponents(rest.view(np.uint8))
+    close = grow(own, 2) | grow(own, CLINGING * min(line.height for line in lines)) & inside
+    stray = rest & (np.bincount(labels[rest & ~close], minlength=count) == 0)[labels]
+    return glyphs, own | stray, rest & ~stray, inside
 
 
 def _reach(residual: np.ndarray, distance: np.ndarray, usable: np.ndarray, furthest: float, least: float) -> float:

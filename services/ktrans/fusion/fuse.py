@@ -17,5 +17,7 @@ def fuse(request: FuseRequest) -> Patch:
     background[place], strokes[place] = erased.background, erased.strokes
     place = ink.box.within(box).slices
     rgba[place], ink_order[place] = ink.rgba, ink.order
-    thickness = float(np.median([line.thickness for line in request.lines]))
-    return Patch(box, request.crop, background, strokes, reading_order(request.lines, box), rgba, ink_order, thickness)
+    line_height = float(np.median([line.height for line in request.lines]))
+    return Patch(
+        box, request.crop, background, strokes, reading_order(request.lines, box), rgba, ink_order, line_height
+    )

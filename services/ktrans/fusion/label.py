@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ktrans.imaging.fill import smooth_fill
-from ktrans.imaging.pixels import grow, percentile
+from ktrans.imaging.pixels import percentile
 
 SAME_GROUND = 0.2
 """Of the ink's contrast in brightness: how far a label's pixels stray from its tone. Colour bleeds too far to tell."""
@@ -37,7 +37,7 @@ def find_label(crop: np.ndarray, distance: np.ndarray, ring: np.ndarray, furthes
     return None if is_outline or label[gaps].mean() < MOSTLY or label[ring].mean() > 1 - TIGHT else label
 
 
-def enclosed(glyphs: np.ndarray, foreign: np.ndarray) -> np.ndarray:
-    """The shapes that do not run on outside the line, as slivers of the page beside a label do."""
-    _, pieces = cv2.connectedComponents(glyphs.view(np.uint8))
-    return glyphs & ~np.isin(pieces, pieces[grow(foreign, 1)])
+def hull(label: np.ndarray) -> np.ndarray:
+    """The label with its text. Nothing beyond it may be filled with its colour."""
+    corners = cv2.convexHull(cv2.findNonZero(label.view(np.uint8)))
+    return cv2.fillConvexPoly(np.zeros(label.shape, np.uint8), corners, 1) > 0

@@ -11,15 +11,15 @@ from ktrans.imaging.pixels import grow, strongest
 TOLERANCE = np.array([20, 13, 13], np.float32)
 """Levels of Y, U and V beyond what the pixels round a pixel showed. Codec noise stays within this."""
 SPECK = 0.12
-"""In line thicknesses. A change smaller than this each way is noise."""
+"""In line heights. A change smaller than this each way is noise."""
 UNTOUCHED = 0.25
 """A change that surrounds strokes, and alters less than this share of them, lies behind them."""
 ENCLOSED = 0.02
-"""In squared line thicknesses: the least area of stroke that shows whether a change passes behind it."""
+"""In squared line heights: the least area of stroke that shows whether a change passes behind it."""
 WIDESPREAD = 0.3
 """A change of this share of what lies round the strokes, that spares them, is a new background."""
 POINTER = 1.5
-"""In line thicknesses."""
+"""In line heights."""
 RECOLOURED = 0.9
 """A change that lies this much on the strokes is the text itself changing colour."""
 DISPLAY_TYPE = 70
@@ -37,14 +37,14 @@ class Occlusion:
 class Expectation:
     """What a frame shows where the block stands alone."""
 
-    def __init__(self, source: np.ndarray, background: np.ndarray, glyphs: np.ndarray, thickness: float) -> None:
+    def __init__(self, source: np.ndarray, background: np.ndarray, glyphs: np.ndarray, line_height: float) -> None:
         kernel = np.ones((3, 3), np.uint8)
         self.low = cv2.subtract(cv2.erode(source, kernel), (*TOLERANCE.tolist(), 0))
         self.high = cv2.add(cv2.dilate(source, kernel), (*TOLERANCE.tolist(), 0))
-        self._source, self._glyphs, self._thickness = source, glyphs, thickness
+        self._source, self._glyphs, self._line_height = source, glyphs, line_height
         contrast = strongest(cv2.absdiff(source, background))
         self._cores = glyphs & (contrast > 0.7 * (np.percentile(contrast[glyphs], 80) if glyphs.any() else 0))
-        self._around = grow(glyphs, 0.3 * thickness) & ~glyphs
+        self._around = grow(glyphs, 0.3 * line_height) & ~glyphs
         self._page = np.median(background[::8, ::8], axis=(0, 1))
         self._page_share = self._is_page(background).mean()
         self._hidden = self._pointers(background) if self._page_share > 0.9 else np.zeros_like(glyphs)
@@ -59,7 +59,7 @@ class Expectation:
         if not marks.any():
             return marks
         count, labels, stats, _ = cv2.connectedComponentsWithStats(marks.view(np.uint8))
-        small = stats[:, 2:4].max(axis=1) < POINTER * self._thickness
+        small = stats[:, 2:4].max(axis=1) < POINTER * self._line_height
         among_glyphs = np.bincount(labels[grow(self._glyphs, 2)], minlength=count) > 0
         return grow(marks & (small & among_glyphs)[labels], 2)
 
@@ -75,7 +75,7 @@ class Expectation:
         if self._page_share > 0.6:
             # Bare page where a pointer or a neighbour used to be is not in front of anything.
             changed &= ~self._is_page(frame) | glyphs
-        if np.count_nonzero(changed) <= SPECK * self._thickness:
+        if np.count_nonzero(changed) <= SPECK * self._line_height:
             return Occlusion(nothing, nothing, uncovered)
         # The envelope of a thin stroke spans ink and page, so its middle is compared with itself.
         difference = cv2.absdiff(frame, self._source[window.slices])
@@ -89,7 +89,7 @@ class Expectation:
         self, changed: np.ndarray, altered: np.ndarray, glyphs: np.ndarray, cores: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each connected change is in front, behind, or neither."""
-        size = 2 * round(0.11 * self._thickness) + 3
+        size = 2 * round(0.11 * self._line_height) + 3
         zones = cv2.morphologyEx(
             changed.view(np.uint8), cv2.MORPH_CLOSE, np.ones((size, size), np.uint8), borderValue=0
         )
@@ -99,14 +99,14 @@ class Expectation:
             return np.bincount(labels[mask], minlength=count)
 
         extents = stats[:, 2:4].max(axis=1)
-        real = extents > SPECK * self._thickness + 1
+        real = extents > SPECK * self._line_height + 1
         real[0] = False
         enclosed, spoiled = tally(cores), tally(altered)
-        behind = real & (enclosed > ENCLOSED * self._thickness**2) & (spoiled < UNTOUCHED * enclosed)
+        behind = real & (enclosed > ENCLOSED * self._line_height**2) & (spoiled < UNTOUCHED * enclosed)
         if enclosed[behind].sum() > 0.2 * np.count_nonzero(self._cores):
             behind |= real & (spoiled <= UNTOUCHED * enclosed)
         recoloured = tally(changed & grow(glyphs, 1)) > RECOLOURED * tally(changed)
-        if self._thickness > DISPLAY_TYPE:
-            recoloured &= extents > 0.4 * self._thickness
+        if self._line_height > DISPLAY_TYPE:
+            recoloured &= extents > 0.4 * self._line_height
         front = (real & ~behind & ~recoloured).take(labels) & (grow(changed | altered, 1) | ~cores)
         return front | (grow(front, 1) & ~glyphs), grow(behind.take(labels), size / 2) & ~front

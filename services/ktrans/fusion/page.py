@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ktrans.imaging.fill import smooth_fill
-from ktrans.imaging.pixels import strongest
+from ktrans.imaging.pixels import grow, strongest
 
 PLAIN = 7
 """Levels. On a plain background nearly every pixel is this close to a smooth surface."""
@@ -30,25 +30,49 @@ class Page:
     roughness: float
     """The median distance, in levels, of what lies round the text from the smooth surface."""
 
-    def structures(self, far: np.ndarray, clear: np.ndarray) -> np.ndarray:
-        """What is neither text nor page, such as the side of a box. It runs on `far` from the glyphs."""
+    def structures(self, far: np.ndarray, clear: np.ndarray, reach: float) -> np.ndarray:
+        """What is neither text nor page, such as the side of a box or a watermark. It runs on `far` from the glyphs.
+
+        Glyphs cut it into pieces, so what lies near it and has its colour belongs to it.
+        """
         mask = self.off & clear
         count, labels = cv2.connectedComponents(mask.view(np.uint8))
-        return mask & (np.bincount(labels[mask & far], minlength=count) > STRUCTURE).take(labels)
+        found = mask & (np.bincount(labels[mask & far], minlength=count) > STRUCTURE).take(labels)
+        if not found.any():
+            return found
+        alike = strongest(cv2.absdiff(smooth_fill(self.crop, found), self.crop.astype(np.float32))) < 2 * PLAIN
+        return found | mask & alike & grow(found, 2 * reach)
 
-    def fill(self, strokes: np.ndarray, unknown: np.ndarray, other: np.ndarray, reach: float) -> np.ndarray:
+    def fill(self, strokes: np.ndarray, unknown: np.ndarray, other: np.ndarray) -> np.ndarray:
         """8-bit RGB. A structure does not bleed into the page, but strokes that lie on one are filled from it."""
         filled = (
             self.colours
             if self.flat
             else smooth_fill(self.crop, ~unknown & ~(self.off & (self.roughness < FLAT)) & ~other)
         )
-        if other.any():
-            size = (2 * round(reach) + 1,) * 2
-            on_it, on_page = (cv2.blur(mask.astype(np.float32), size) for mask in (other, ~self.off))
-            if (lying := strokes & (on_page < 0.01) & (on_it > 0)).any():
-                filled = cv2.copyTo(smooth_fill(self.crop, other & ~strokes), lying.view(np.uint8), filled.copy())
+        if (grow(other, 2) & strokes).any():
+            lying = strokes & _goes_on(other, ~strokes & (other | ~self.off))
+            filled = cv2.copyTo(smooth_fill(self.crop, other & ~strokes), lying.view(np.uint8), filled.copy())
         return cv2.convertScaleAbs(np.maximum(filled, 0))
+
+
+def _goes_on(structure: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Where a structure lies under what is not known.
+
+    Sides and rules are mostly straight, so a gap in a row or a column with the same at both ends holds that too.
+    """
+    (across, width), (down, height) = _gaps(structure, known), (each.T for each in _gaps(structure.T, known.T))
+    nearest = smooth_fill(cv2.merge([structure.view(np.uint8)] * 3), known)[..., 0] > 0.5
+    return np.where(np.isinf(np.minimum(width, height)), nearest, np.where(width <= height, across, down))
+
+
+def _gaps(structure: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pixel, whether its row's gap starts at the structure; and the gap's length, or infinity if its ends differ."""
+    columns = np.arange(known.shape[1])
+    before = np.maximum.accumulate(np.where(known, columns, 0), axis=1)
+    after = np.minimum.accumulate(np.where(known, columns, columns[-1])[:, ::-1], axis=1)[:, ::-1]
+    first, last = (np.take_along_axis(structure, end, axis=1) for end in (before, after))
+    return first, np.where(first == last, after - before, np.inf)
 
 
 def find_page(crop: np.ndarray, around: np.ndarray, far: np.ndarray) -> Page | None:

@@ -43,7 +43,7 @@ class Pose:
         ink = self._moved(cv2.cvtColor(patch.ink, cv2.COLOR_RGBA2mRGBA), clear=True)
         self._alpha = cv2.extractChannel(ink, 3) / np.float32(255)
         self._ink = colour.premultiplied_yuv(ink)
-        self._thickness = patch.line_thickness * float(np.hypot(transform.xy, transform.yy))
+        self._line_height = patch.line_thickness * float(np.hypot(transform.xy, transform.yy))
 
     def _moved(self, image: np.ndarray, *, clear: bool = False) -> np.ndarray:
         own = self._patch.box
@@ -76,7 +76,7 @@ class Pose:
 
     @cached_property
     def _expectation(self) -> Expectation:
-        return Expectation(self._source, self._background, self._glyphs, self._thickness)
+        return Expectation(self._source, self._background, self._glyphs, self._line_height)
 
     @cached_property
     def _undisturbed(self) -> tuple[Layer, Layer]:
@@ -105,7 +105,7 @@ class Pose:
                     columns += [edge * self.box.width / mask.shape[1] for edge in (left, left + width)]
         if not columns:
             return Box(0, 0, 0, 0)
-        window = Box(int(min(columns)), 0, int(max(columns)), self.box.height).grown(self._thickness, 0)
+        window = Box(int(min(columns)), 0, int(max(columns)), self.box.height).grown(self._line_height, 0)
         return window.aligned(2) & Box.of(self._hole)
 
     def _replacing(self, frame: np.ndarray, window: Box) -> tuple[Layer, Layer]:

@@ -7,12 +7,12 @@ from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Line
 
 MARGIN = 0.45
-"""Line thicknesses of background that are looked at on each side."""
+"""Line heights of background that are looked at on each side."""
 
 
 def surroundings(lines: list[Line], picture: Box) -> Box:
     """The crop that holds these lines and enough background to tell them from it."""
-    return Box.union(line.box.grown(MARGIN * line.thickness + 2) for line in lines) & picture
+    return Box.union(line.box.grown(MARGIN * line.height + 2) for line in lines) & picture
 
 
 def quad_mask(line: Line, box: Box, *, across: tuple[float, float] = (0, 1)) -> np.ndarray:

@@ -9,7 +9,7 @@ from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label, Line
 from ktrans.imaging.fill import smooth_fill
 from ktrans.imaging.labels import GLYPHS, among, label_size, labels_in
-from ktrans.imaging.lines import surroundings
+from ktrans.imaging.lines import quad_mask, surroundings
 from ktrans.imaging.pixels import LUMA, grow, percentile, strongest
 
 FAINTEST_WORD = 0.3
@@ -18,6 +18,8 @@ GREY_SHARE = 0.25
 """Ink whose brightness has this share of its contrast is measured by that, since video keeps colour at half size."""
 INK = 0.4
 """The coverage above which a pixel belongs to a glyph."""
+SAME_INK = 0.3
+"""Of its contrast."""
 FRINGE = 2
 """Pixels round a stroke that its soft edge and its subsampled colour reach."""
 
@@ -45,13 +47,28 @@ def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Stroke
     crop, labels, slack = image[box.within(at).slices], labels_in(line, box), max(1.0, 0.7 * label_size(line))
     own, decoration, foreign = among(labels, *GLYPHS), among(labels, Label.DECORATION), among(labels, Label.OTHER)
     plain = among(labels, Label.BACKGROUND, Label.BAND)
+    missed = _missed(crop, own, plain, quad_mask(line, box))
+    own, plain = own | missed, plain & ~missed
     background = smooth_fill(crop, ~grow(~plain, max(FRINGE, slack)))
     difference = crop - background
     glyphs = own
     if own.any():
         near = own | grow(own, slack) & plain
-        glyphs = near & (_coverage(difference, own, line.thickness) > INK) | ~grow(~own, slack)
+        glyphs = near & (_coverage(difference, own, line.height) > INK) | ~grow(~own, slack)
     return Strokes(box, labels, glyphs, decoration, foreign, background, difference)
+
+
+def _missed(crop: np.ndarray, own: np.ndarray, plain: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """What the segmenter passed over, though it has the ink's colour and lies wholly in the quad."""
+    around = inside & plain
+    if not own.any() or not around.any():
+        return np.zeros_like(own)
+    ground, colours = np.median(crop[around][::5], axis=0), crop[own][::3]
+    away = np.abs(colours - ground).max(axis=1)
+    ink = np.median(colours[away >= percentile(away, 50)], axis=0)
+    slack = SAME_INK * float(np.abs(ink - ground).max())
+    count, shapes = cv2.connectedComponents(alike := cv2.inRange(crop, ink - slack, ink + slack))
+    return (alike > 0) & plain & (np.bincount(shapes[~inside], minlength=count) == 0).take(shapes)
 
 
 def _coverage(difference: np.ndarray, own: np.ndarray, height: float) -> np.ndarray:

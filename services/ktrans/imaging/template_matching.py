@@ -13,7 +13,7 @@ from ktrans.imaging.pixels import grow
 from ktrans.imaging.strokes import find_strokes
 
 PART_LENGTH = 0.8
-"""In line thicknesses: about one Chinese character or two letters."""
+"""In line heights: about one Chinese character or two letters."""
 MAX_PARTS = 64
 SLIGHT = 0.05
 """A part with less than this share of the mean part's detail is a gap between words, and says nothing."""
@@ -37,7 +37,7 @@ class Template:
 
     def __init__(self, box: Box, crop: np.ndarray, lines: list[Line], luma: np.ndarray) -> None:
         self.box, self.luma, self.lines = box, luma, lines
-        self.thickness = float(np.median([line.thickness for line in lines]))
+        self.line_height = float(np.median([line.height for line in lines]))
         self.glyphs = np.zeros(luma.shape, bool)
         self.difference = np.zeros(crop.shape, np.float32)
         for line in lines:
@@ -45,13 +45,13 @@ class Template:
             place = strokes.box.within(box).slices
             self.glyphs[place] |= strokes.glyphs
             cv2.copyTo(strokes.difference, strokes.glyphs.view(np.uint8), self.difference[place])
-        self._scale = max(0.7, self.thickness / 50)
+        self._scale = max(0.7, self.line_height / 50)
         self.support = grow(self.glyphs, 2 * self._scale)
         self.detail = self.detail_of(luma)
 
     @cached_property
     def _parts(self) -> tuple[int, np.ndarray]:
-        count = int(np.clip(sum(line.length for line in self.lines) / (PART_LENGTH * self.thickness), 1, MAX_PARTS))
+        count = int(np.clip(sum(line.length for line in self.lines) / (PART_LENGTH * self.line_height), 1, MAX_PARTS))
         return count, reading_order(self.lines, self.box)[self.support].astype(np.int32) * count // 256
 
     def detail_of(self, luma: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 from ktrans.contracts.geometry import Box, Transform, shift
 from ktrans.imaging.template_matching import Template
 
-SEARCH_THICKNESS = 14
+SEARCH_HEIGHT = 14
 """Pixels. The search shrinks the picture until a line is this thick, which keeps words recognisable."""
 REACH = 0.2
 """The furthest that text moves from one frame to the next, as a share of the picture's width."""
@@ -16,7 +16,7 @@ SAME_SHAPE = 0.99
 """The correlation above which the block has only been shifted."""
 MAX_STRETCH = 1.25
 """The most that text grows or shrinks from one frame to the next."""
-REFINE_THICKNESS = 30
+REFINE_HEIGHT = 30
 """Pixels. Thicker lines are shrunk to this to be aligned, which still places them to a tenth of a stroke."""
 REFINE = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
 
@@ -38,7 +38,7 @@ def _is_step(last: Transform, place: Transform) -> bool:
 
 def _search(template: Template, luma: np.ndarray, last: Transform) -> Transform | None:
     box = last.bounds(Box.of_mask(template.support).moved(template.box.left, template.box.top))
-    scale = min(1.0, SEARCH_THICKNESS / (template.thickness * abs(last.yy) + 1e-6))
+    scale = min(1.0, SEARCH_HEIGHT / (template.line_height * abs(last.yy) + 1e-6))
     window = box.grown(REACH * luma.shape[1])
     seen = window & Box.of(luma)
     if not seen.area or min(box.width, box.height) * scale < 3:
@@ -69,12 +69,12 @@ def _sharp(small: np.ndarray) -> np.ndarray:
 
 
 def _refine(template: Template, luma: np.ndarray, guess: Transform) -> Transform | None:
-    scale = min(1.0, REFINE_THICKNESS / template.thickness)
+    scale = min(1.0, REFINE_HEIGHT / template.line_height)
     own, seen = (
         cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.float32)
         for image in (template.luma, template.cut(luma, guess))
     )
-    blur = 2 * round(template.thickness * scale / 12) + 1
+    blur = 2 * round(template.line_height * scale / 12) + 1
     warp = np.eye(2, 3, dtype=np.float32)
     try:
         score, warp = cv2.findTransformECC(own, seen, warp, cv2.MOTION_TRANSLATION, REFINE, None, blur)

@@ -18,11 +18,13 @@ ADDRESS = regex.compile(
     r"(?i)\b(?:https?:|www\.)\S+|[\w.-]*@[\w.-]+|\b[\w-]+(?:\.[\w-]+)*\.(?:(?:com|org|net|edu|gov|io|cn|ch|de)\b|[a-z]{2,4}/)\S*",
     regex.ASCII,
 )
+IDENTIFIER = regex.compile(r"(?:[\w.~-]*/)*[\w.-]*[A-Za-z\d]_+[A-Za-z\d](?:[\w./-]*\w)?", regex.ASCII)
+BLANK = regex.compile(r"(?<![A-Za-z\d])_+(?![A-Za-z\d])")
 OPERATOR = regex.compile(r"[=≠≈≡≤≥<>∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗×÷±^_²³¹⁰-₟⟶→←↦⇒⇔∘·∙*+|{}\p{Greek}]|(?<=\d)/(?=\d)")
 RELATION = regex.compile(r"[=≠≈≡≤≥∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗^²³¹⁰-₟⟶↦∘{}\p{Greek}]|(?<=\w\s?)[<>](?=\s?\w)|[✓✔✗✘\ufffc]")
 """What makes a run of symbols a formula. A plus sign or an arrow alone is punctuation, and is typeset."""
 CODE = regex.compile(
-    r"""^[^\p{Han}]*(?:[{}]|(?:[=_]|\w[(\[]|^\s*(?:return|break|continue)\b)[^\p{Han}]*;)\s*$
+    r"""^(?!.*\p{Ll}{3}:?\s\p{Ll}{2,}\s\p{Ll}{3})[^\p{Han}]*(?:[{}]|(?:[=_]|\w[(\[]|^\s*(?:return|break|continue)\b)[^\p{Han}]*;)\s*$
       | ^\s*(?:\#\s*(?:include|define|if|endif|pragma)|[$>]\s+[a-z]|>>>|</?[a-z][\w:-]*[\s>/]|@[a-z]\w+\()
       | ^\s*(?:def|class)\s+\w+(?:\(.*)?:\s*$ | ^\s*(?:import\s+[\w.]+(?:\s+as\s+\w+)?|from\s+[\w.]+\s+import\s.*)\s*$
       | ^\s*(?:for\s+[\w,() ]+\s+in\s+\S+|while\s.*|(?:el)?if\s.*[=<>(\[].*|else|try|except.*|with\s.*\(.*)\s*:\s*$
@@ -45,7 +47,7 @@ NUMBERING = regex.compile(
     r"""\s*(?:
         (?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[.)）、．](?=\s*[^\d\s.]|\s+\d|\s*$)(?<!\p{L}\.(?=[^\s\p{Han}]))
       | [(（](?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[)）]
-      | [①-⑳•·∙‣⁃▪■□●○◦◆◇►▶➢➤※]
+      | [①-⑳•·∙‣⁃▪■□●○◦◆◇►▶➢➤※✓←→⇒]
       | [-–—*](?=\s|\p{Han}|\p{Lu}\p{Ll})
     )\s*""",
     regex.VERBOSE,

@@ -7,15 +7,24 @@ from ktrans.language.markup import placeholder
 from ktrans.language.writing import UNREAD, unwrapped
 from ktrans.ocr.rows import Row
 
-DOUBTFUL = 0.35, 0.65
+DISPLAY = 2.2
+"""In ems. A formula that is taller than this, on a row of its own, is a display."""
+SIZES = 1.4
+"""The joiner has never seen rows that differ by more, and they are never one paragraph."""
+DOUBTFUL = 0.4, 0.6
 """Between these chances a join is flagged, whichever way it went."""
 
 
 def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]:
     following: dict[int, int] = {}
     doubtful: set[int] = set()
-    for (upper, lower), chance in sorted(chances.items(), key=lambda item: -item[1]):
-        if lower in following.values() or rows[lower].listed or Role.PROSE not in (rows[upper].role, rows[lower].role):
+    for (upper, lower), chance in sorted(chances.items(), key=lambda item: rows[item[0][0]].baseline):
+        first, second = rows[upper], rows[lower]
+        # A sentence may end in a formula on a row of its own, but what stands under a formula does not go on from it.
+        opens = first.role is not Role.VERBATIM or upper in following.values()
+        if second.role is Role.VERBATIM and second.line.height > DISPLAY * second.em:
+            continue
+        if not opens or lower in following.values() or second.listed or not 1 / SIZES < first.em / second.em < SIZES:
             continue
         if chance > 0.5:
             following[upper] = lower
@@ -46,7 +55,8 @@ def _block(chain: list[Row], doubtful: bool) -> Block:
 
 def _as_object(row: Row) -> Row:
     """A row that is all formula is one object. A number or a name is typeset with its sentence."""
-    return replace(row, objects=[InlineObject(0, len(row.line.text), 0.0, 1.0)]) if row.objects else row
+    whole = InlineObject(0, len(row.line.text), 0.0, 1.0)
+    return replace(row, line=replace(row.line, confidence=1.0), objects=[whole]) if row.objects else row
 
 
 def _numbered(row: Row, before: int) -> Row:
@@ -70,7 +80,7 @@ def _in_reading_order(blocks: list[Block]) -> list[Block]:
     """Row by row, and from left to right within a row."""
     rows: list[list[Block]] = []
     for block in sorted(blocks, key=lambda block: block.box.top):
-        if rows and block.box.top < rows[-1][0].box.top + 0.5 * block.thickness:
+        if rows and block.box.top < rows[-1][0].box.top + 0.5 * block.line_height:
             rows[-1].append(block)
         else:
             rows.append([block])

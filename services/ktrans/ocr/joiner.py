@@ -1,6 +1,7 @@
 """Says how likely it is that a row goes on in the row below it, from their places, their looks and their words."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 import regex
@@ -8,7 +9,8 @@ import regex
 from ktrans.imaging.pixels import edges_of
 from ktrans.imaging.rectify import rectified
 from ktrans.inference.networks import JOINER
-from ktrans.inference.session import Session, open_session
+from ktrans.inference.protocol import Session
+from ktrans.inference.session import open_session
 from ktrans.inference.weights import shipped_weights
 from ktrans.language.writing import UNREAD, is_wide, word_breaks
 from ktrans.ocr.quads import widened
@@ -24,6 +26,8 @@ LOOK_AFTER = 8
 """In ems: how far the side of a box is looked for."""
 EDGE = 20
 """Levels across three pixels: the side of a box or a rule."""
+PLAIN_RULE = 80
+"""Levels. Rows with a stronger one between them are never joined. A fainter one may be ruled paper."""
 ENDINGS = [
     regex.compile(pattern)
     for pattern in (
@@ -34,7 +38,16 @@ ENDINGS = [
 ]  # fmt: skip
 OPENINGS = [
     regex.compile(pattern)
-    for pattern in (r"\p{Ll}", r"\p{Lu}", r"\d", UNREAD, r"[的了和与及或等中，。、）)]", r"[(（“]", r"[^(（]*[)）]", r".{1,14}[:：]")
+    for pattern in (
+        r"['‘\"“]?\p{Ll}",
+        r"\p{Lu}",
+        r"\d",
+        UNREAD,
+        r"[的了和与及或等中，。、）)]",
+        r"[(（“]",
+        r"[^(（]*[)）]",
+        r".{1,14}[:：]",
+    )
 ]
 FIRST_WORD = regex.compile(r"[^\s\p{Han}]+|.[，。、；：）]?")
 """What would have had to fit on the row above."""
@@ -65,6 +78,7 @@ def find_pairs(image: np.ndarray, rows: list[Row]) -> list[Pair]:
     return [
         Pair(upper, lower, np.array([*page.places(upper, lower), *_words(rows[upper], rows[lower])], np.float32))
         for upper, lower in page.below.items()
+        if page.rule(upper) < PLAIN_RULE
     ]
 
 
@@ -122,7 +136,7 @@ class _Page:
             self._listed[column].mean(),
             np.log(column.sum()),
             ((np.abs(right - width) < 1) & column).sum() > 1,
-            _is_ruled_off(self._image, first, pitch),
+            self.rule(upper) > EDGE,
             np.tanh(np.abs(colours[0] - colours[1]).max() / 80),
             abs(first.bold[1] - second.bold[0]),
             min(first.bold),
@@ -130,6 +144,9 @@ class _Page:
             first.code,
             second.code,
         ]
+
+    def rule(self, upper: int) -> int:
+        return _rule_below(self._image, self._rows[upper], self._pitch[upper])
 
     def _beyond(self, at: int | None, wider: float, left: np.ndarray, right: np.ndarray, width: float) -> list[float]:
         """Of the row before the pair, or after it."""
@@ -159,7 +176,7 @@ def _words(upper: Row, lower: Row) -> list[float]:
         is_wide(following),
         is_wide(text[-1]) and is_wide(following[0]) and len(tail) not in word_breaks(tail + following[:6]),
         *(not regex.search(r"\p{L}", each) for each in (text, following)),
-        *(np.mean([word[0].isupper() for word in each.split()]) for each in (text, following)),
+        *(fmean(word[0].isupper() for word in each.split()) for each in (text, following)),
     ]
 
 
@@ -170,12 +187,13 @@ def _first_word(row: Row) -> float:
     return line.centres[end - 1] * line.length + 0.4 * row.em
 
 
-def _is_ruled_off(image: np.ndarray, upper: Row, pitch: float) -> bool:
-    """Does a rule, or the side of a box, run between the rows and on past their ends? An underline does not."""
-    a, b, _, d = widened(upper.line.points, 0.4, 0)
-    drop, middle = (d - a) / upper.line.thickness * pitch * upper.em, (d - a) / 2
+def _rule_below(image: np.ndarray, upper: Row, pitch: float) -> int:
+    """The strength of what runs between two rows and on past an end, as a rule does and an underline does not."""
+    a, b, _, d = widened(upper.line.points, 0.5, 0)
+    drop, middle = (d - a) / upper.line.height * pitch * upper.em, (d - a) / 2
     between = rectified(image, np.array([a + middle, b + middle, b + middle + drop, a + middle + drop]))
-    return bool(((edges_of(between, (3, 1)) > EDGE).mean(axis=1) > 0.97).any())
+    edges, end = edges_of(between, (3, 1)), round(0.5 * upper.line.height)
+    return max(int(np.percentile(part, 3, axis=1).max()) for part in (edges[:, end:], edges[:, : -end or None]))
 
 
 def _colour(image: np.ndarray, row: Row, *, last: bool) -> np.ndarray:

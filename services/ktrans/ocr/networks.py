@@ -56,7 +56,7 @@ class Detector:
         from rapidocr.ch_ppocr_det.utils import DBPostProcess
 
         self._session = open_session("ocr_detector", weights("det"), settings)
-        self._boxes = DBPostProcess(thresh=0.3, box_thresh=0.5, unclip_ratio=1.6, use_dilation=True)
+        self._boxes = DBPostProcess(thresh=0.3, box_thresh=0.35, unclip_ratio=1.6, use_dilation=True)
 
     def detect(self, image: np.ndarray, box: Box, scale: float) -> list[np.ndarray]:
         """The quads of the lines in one part of an RGB image, which is looked at `scale` times its size."""

@@ -1,16 +1,19 @@
 """Parts a line into prose and objects, from its labels and from what was read in it."""
 
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 
+import cv2
 import numpy as np
 import regex
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
-from ktrans.language.patterns import ADDRESS, LIKE_SIGNS, find_formulas
-from ktrans.language.writing import UNREAD, WIDE
+from ktrans.imaging.pixels import grow
+from ktrans.language.patterns import ADDRESS, BLANK, IDENTIFIER, LIKE_SIGNS, find_formulas
+from ktrans.language.writing import UNREAD, UNSPACED, WIDE, is_wide
 from ktrans.ocr.networks import Reading
-from ktrans.ocr.strips import Stretch, joined, runs
+from ktrans.ocr.strips import TEXT, Stretch, joined, runs
 
 OBJECTS = (Label.MATHS, Label.CODE, Label.ICON, Label.MARKER)
 SMALLEST = 0.02
@@ -19,9 +22,30 @@ REACH = 0.2
 """In ems: how far from its ink the recogniser may place a character."""
 SURE = 0.9
 """A Chinese character that is read with this confidence is one, whatever its pixels look like."""
+SURE_CODE = 0.8
+"""The chance of a typewriter face from which plain words are kept as code. Others are italic prose, or a mistake."""
 TOKEN = regex.compile(r"[\p{Latin}\p{Greek}\d]+(?:\.\d+)?")
 WORD = regex.compile(r"\p{Lu}?\p{Ll}{3,}|\p{Lu}{4,}")
-WORDS = regex.compile(r"(?:\p{Latin}+[ -])*\p{Latin}\p{Ll}{3,}(?:[ -]\p{Latin}+)*")
+WORDS = regex.compile(
+    r"(?:\p{Latin}+[ -])*(?:\p{Latin}\p{Ll}{3,}|\p{Lu}\p{Ll}+(?<!Re|Im|Pr|Var))(?:[ -]\p{Latin}+)*[\p{P} →]*"
+)
+SMALL_WORDS = "of|in|is|to|on|at|as|by|or|be|we|it|if|an|no|so|the|and|for|are|not"
+LONE_LETTER = regex.compile(r"(?<![\p{Latin}\d'’.&/-])[A-Za-z](?![\p{Latin}\d'’&/+#-]|\.\p{Latin})")
+HINT = 0.15
+"""A lone letter is a variable on this much evidence, and always among Chinese words. Its slant has a meaning."""
+SMALL_WORD = regex.compile(rf"(?<!\S)(?:{SMALL_WORDS})(?!\S)")
+WORD_SPACE = 0.28
+"""In ems between two letters' ink."""
+LEADING_WORD = regex.compile(r"\p{L}\p{Ll}{3,}(?![(_\p{L}])")
+"""A word that bears a raised mark."""
+PLAIN = regex.compile(rf"(?:[\p{{P}}|]|\s|\b(?:{SMALL_WORDS})\b){{1,4}}(?<![_*†‡]|[{{}}\]])")
+"""A few marks or small words, which a translation is free to drop."""
+PROSE = regex.compile(rf"\p{{Han}}|{WORD.pattern}")
+LETTERS = regex.compile(r"\p{Ll}\p{Latin}")
+BRACKETS = regex.compile(r"[(（](?:[^()（）]|(?R))*[)）]")
+BROAD = regex.compile(rf"{UNSPACED.pattern}|[\p{{Hangul}}mwMW@%—…→←]")
+UNREAD_SIZE = 0.42
+"""In ems, each way: the least shape that is taken for an object though it looks like prose."""
 CLOSING = ".,;:，。、；："
 
 
@@ -32,6 +56,19 @@ class Character:
     column: float
     kept: bool
     """It is part of an object."""
+
+
+def without_drawings(stretch: Stretch, reading: Reading) -> tuple[Stretch, Reading]:
+    """What lies beyond the first or last character, and runs on into a drawing, is that drawing: an arrow, or a border."""
+    box, labels, em = stretch.box, stretch.strip.answer.labels, stretch.em
+    columns = box.left + np.array(reading.centres) * box.width
+    if len(columns):
+        count, pieces, stats, _ = cv2.connectedComponentsWithStats(stretch.strip.ink.view(np.uint8))
+        beyond = (stats[:, 0] > columns[-1] + REACH * em) | (stats[:, 0] + stats[:, 2] < columns[0] - REACH * em)
+        touching = np.bincount(pieces[grow(labels == Label.OTHER.value, 2)], minlength=count) > 0
+        labels[(beyond & touching)[pieces] & (pieces > 0) & (labels != Label.MATHS.value)] = Label.OTHER.value
+    trimmed = stretch.part(stretch.left, stretch.right)
+    return trimmed, replace(reading, centres=((columns - trimmed.box.left) / trimmed.box.width).tolist())
 
 
 def characters_in(stretch: Stretch, reading: Reading) -> list[Character]:
@@ -51,13 +88,60 @@ def characters_in(stretch: Stretch, reading: Reading) -> list[Character]:
         # A fraction or an icon reads as some Chinese character, which nobody should be asked to translate.
         if not (kept and (wide or (leans(icons, column) and text != "_"))):
             found.append(Character(text, confidence, column, kept))
-    solid = np.array([each.column for each in found if each.text != " "])
-    for left, right in joined(runs((objects > prose)[stretch.left : stretch.right]), REACH * em):
-        left, right = stretch.left + left, stretch.left + right
-        unread = not ((solid > left - REACH * em / 2) & (solid < right + REACH * em / 2)).any()
-        if unread and objects[left:right].sum() > SMALLEST * em**2:
-            found.append(Character(UNREAD, 1.0, (left + right) / 2, True))
-    return _by_tokens(sorted(found, key=lambda each: each.column), stretch)
+    found += [Character(UNREAD, 1.0, column, True) for column in _unread(stretch, found, objects > prose)]
+    return _spaced(_by_tokens(sorted(found, key=lambda each: each.column), stretch), stretch)
+
+
+def _spaced(characters: list[Character], stretch: Stretch) -> list[Character]:
+    """The recogniser often drops the space beside an object, or where the colours change."""
+    result, inked = characters[:1], stretch.strip.ink.any(axis=0)
+    if (
+        (gaps := runs(~inked[stretch.left : stretch.right]))
+        and np.median(np.diff(gaps)) > REACH * stretch.em
+        and len(gaps) > len(characters) / 2
+    ):
+        return characters  # Spaced-out letters.
+    for before, after in pairwise(characters):
+        word = after if before.kept else before
+        letters = not (before.kept or after.kept) and LETTERS.fullmatch(before.text + after.text)
+        if letters or (before.kept != after.kept and word.text.isascii() and word.text.isalpha()):
+            gaps = runs(~inked[max(0, int(before.column)) : max(0, int(after.column))])
+            if any(right - left > (WORD_SPACE if letters else REACH) * stretch.em for left, right in gaps):
+                result.append(Character(" ", 1.0, (before.column + after.column) / 2, False))
+        result.append(after)
+    return result
+
+
+def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray) -> list[float]:
+    """The columns of shapes that no character accounts for. Erasing one with the words would lose it."""
+    em, solid = stretch.em, [each for each in characters if each.text != " "]
+    counts, explained = stretch.ink.sum(axis=0), np.zeros(stretch.right - stretch.left, bool)
+    steps = [
+        after.column - each.column for each, after in pairwise(solid) if is_wide(each.text) and is_wide(after.text)
+    ]
+    pitch = max(em, float(np.median(steps)) if steps else 0)
+    for each in solid:
+        reach = 0.6 * pitch if BROAD.match(each.text) else 0.3 * em
+        explained[
+            max(0, round(each.column - reach) - stretch.left) : max(0, round(each.column + reach) - stretch.left)
+        ] = True
+    found = []
+    for left, right in joined(runs((counts > 0) & ~explained), REACH * em):
+        before = [each for each in solid if each.column < stretch.left + left][-1:]
+        after = [each for each in solid if each.column >= stretch.left + right][:1]
+        if [each.text.isascii() and each.text.islower() for each in before + after] == [True, True] and after[
+            0
+        ].column - before[0].column < 1.1 * em:
+            continue  # The letters of a broad face.
+        labelled = is_object[stretch.left + left : stretch.left + right].mean() > 0.5
+        shape = Box.of_mask(stretch.ink[:, left:right])
+        if (
+            counts[left:right].sum() > SMALLEST * em**2
+            if labelled
+            else min(shape.width, shape.height) > UNREAD_SIZE * em
+        ):
+            found.append(stretch.left + (left + right) / 2)
+    return found
 
 
 def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]:
@@ -67,21 +151,52 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
     for token in TOKEN.finditer(text):
         words = list(WORD.finditer(text, *token.span()))
         for word in words:
-            kept[slice(*word.span())] = kept[slice(*word.span())].mean() > 0.5
+            kept[slice(*word.span())] = kept[slice(*word.span())].mean() > 0.7
         if not words or all(kept[word.start()] for word in words):
             kept[slice(*token.span())] = kept[slice(*token.span())].any()
     for start, end in _ranges(text, kept):
         columns = slice(max(0, int(characters[start].column)), int(characters[end - 1].column) + 1)
-        if WORDS.fullmatch(text, start, end) and maths[columns].sum() > code[columns].sum():
-            kept[start:end] = False  # Italic prose.
+        surely_code = code[columns].sum() > maths[columns].sum() and (
+            stretch.strip.answer.mono[columns].mean() > SURE_CODE or stretch.strip.count(Label.BAND)[columns].all()
+        )
+        prose = PLAIN.fullmatch(text, start, end) or (WORDS.fullmatch(text, start, end) and not surely_code)
+        kept[start:end] = not prose
+    for word in SMALL_WORD.finditer(text):
+        if (
+            stretch.strip.answer.mono[int(np.clip(characters[word.start()].column, 0, stretch.strip.width - 1))]
+            < SURE_CODE
+        ):
+            beside = [at for at in (word.start() - 2, word.end() + 1) if 0 <= at < len(text)]
+            kept[slice(*word.span())] &= kept[beside].all()
+    for letter in LONE_LETTER.finditer(text):
+        at = int(np.clip(characters[letter.start()].column, 0, stretch.strip.width - 1))
+        near = slice(max(0, round(at - 2 * REACH * stretch.em)), round(at + 2 * REACH * stretch.em))
+        slanted = stretch.strip.answer.italic[at] - stretch.mean(stretch.strip.answer.italic) > HINT
+        kept[letter.start()] |= (
+            slanted or is_wide(text) or maths[near].sum() > HINT * stretch.strip.count(*TEXT)[near].sum()
+        )
     for formula in find_formulas(text, [each.confidence for each in characters]):
-        kept[formula.start : formula.end] = True
-    for address in ADDRESS.finditer(text):
-        kept[slice(*address.span())] = True
+        lead = LEADING_WORD.match(text, formula.start, formula.end)
+        start = lead.end() if lead else formula.start
+        kept[start : formula.end] |= not PLAIN.fullmatch(text, start, formula.end)
+    for pattern in (ADDRESS, IDENTIFIER, BLANK):
+        for found in pattern.finditer(text):
+            kept[slice(*found.span())] = True
+    _pair_brackets(text, kept)
     final = np.zeros_like(kept)
     for start, end in _ranges(text, kept):
         final[start : start + len(text[start:end].rstrip(CLOSING + " "))] = True
     return [Character(each.text, each.confidence, each.column, bool(final[at])) for at, each in enumerate(characters)]
+
+
+def _pair_brackets(text: str, kept: np.ndarray) -> None:
+    """Brackets round words are prose. Round anything else they go with the object that has one of them, or calls it."""
+    for pair in BRACKETS.finditer(text, overlapped=True):
+        first, last = pair.start(), pair.end() - 1
+        if any(not kept[word.start()] for word in PROSE.finditer(text, first, last)):
+            kept[[first, last]] = False
+        elif kept[first] or kept[last] or (first and kept[first - 1] and text[first - 1].isalnum()):
+            kept[first : last + 1] = True
 
 
 def _ranges(text: str, kept: np.ndarray) -> list[tuple[int, int]]:

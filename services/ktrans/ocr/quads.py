@@ -9,15 +9,15 @@ from ktrans.ocr.networks import Detector
 DETECT_SIDE = 960
 """Pixels along the picture's longer side. Enough to find any text that a slide's audience can read."""
 FINE_SIDE = 1600
-FINE_THICKNESS = 13
+FINE_HEIGHT = 13
 """Detected lines thinner than this, in the detector's pixels, may hide others or be run together: look closer."""
 FINE_LINES = 3
 BAND_MARGIN = 0.07
 """Of the picture's height. A changed digit is read with the whole of its line, however large the type."""
 LEVEL = 0.25
-"""A line that rises by less than this many thicknesses over its length is level."""
+"""A line that rises by less than this many line heights over its length is level."""
 STUBBY = 2.2
-"""The direction of a quad that is shorter than this many thicknesses says little."""
+"""The direction of a quad that is shorter than this many line heights says little."""
 UPRIGHT = 1.5
 """A quad this many times as tall as it is wide runs up or down."""
 
@@ -33,7 +33,7 @@ def find_quads(detector: Detector, image: np.ndarray, regions: list[Box]) -> lis
         found = detector.detect(image, band, DETECT_SIDE / side)
         if band != picture and any(_is_cut(Box.around(quad), band, picture, regions) for quad in found):
             return find_quads(detector, image, [picture])
-        thin = sum(_sides(quad).min() * DETECT_SIDE / side < FINE_THICKNESS for quad in found)
+        thin = sum(_sides(quad).min() * DETECT_SIDE / side < FINE_HEIGHT for quad in found)
         if thin >= FINE_LINES and side > DETECT_SIDE * 1.2:
             found = detector.detect(image, band, min(side, FINE_SIDE) / side)
         quads += found
@@ -88,9 +88,9 @@ def _continues(before: np.ndarray, after: np.ndarray) -> bool:
 
 
 def widened(quad: np.ndarray, along: float, across: float) -> np.ndarray:
-    """The quad with margins, in thicknesses, before and after it and above and below it."""
-    length, thickness = _sides(quad)
-    x, y = along * thickness / length, across
+    """The quad with margins, in line heights, before and after it and above and below it."""
+    length, line_height = _sides(quad)
+    x, y = along * line_height / length, across
     unit = Box(0, 0, 1, 1).corners.astype(np.float32)
     corners = np.array([[[-x, -y], [1 + x, -y], [1 + x, 1 + y], [-x, 1 + y]]], np.float32)
     return cv2.perspectiveTransform(corners, cv2.getPerspectiveTransform(unit, quad.astype(np.float32)))[0].astype(

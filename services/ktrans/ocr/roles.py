@@ -8,6 +8,7 @@ import regex
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Role
+from ktrans.imaging.labels import GLYPHS, among, labels_in
 from ktrans.imaging.pixels import edges_of
 from ktrans.language.patterns import CODE_SIGN, SENTENCE, is_code, is_verbatim, words
 from ktrans.language.writing import UNREAD, is_wide
@@ -22,8 +23,9 @@ TWINS = "IlCcKkOoPpSsUuVvWwXxZz"
 """Letters between which the recogniser hesitates even in clean type."""
 CLUTTERED = 0.12
 """A drawing that crosses a line this much cannot be told from its strokes."""
-ENGULFED = 0.45
-"""The share of another line's quad. Tightly set lines share their margins, which is under a third."""
+ENGULFED = 0.3
+"""The share of another line's ink."""
+MOSTLY_CODE = 0.6
 LONE_CHARACTER = 0.97
 """Braces and icons read as some Chinese character, but seldom with this confidence."""
 SMALLEST_EM = 6.5
@@ -32,6 +34,8 @@ LISTING = 3.0, 8.0
 """In ems, down and across: how far apart two lines of one listing may start."""
 CORNER = (0.25, 0.14)
 """Of the picture's width and height: where logos stand."""
+EMBLEM = 1.55
+"""In ems, with its margins: a marker that is taller is an emblem."""
 TITLE_EM = 0.04
 """Of the picture's height. Larger text in the top left corner is a title, even beside an icon."""
 
@@ -39,26 +43,30 @@ TITLE_EM = 0.04
 def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
     code = [row for row in rows if row.code > 0.5 and CODE_SIGN.search(row.line.text)]
     rows = [replace(row, objects=[], code=0.0) if _is_typewritten_prose(row, code) else row for row in rows]
-    assigned = [replace(row, role=_role(image, row)) if row.role is Role.PROSE else row for row in rows]
+    assigned = [replace(row, role=_role(image, row, rows)) if row.role is Role.PROSE else row for row in rows]
+    boxes = [row.line.box for row in assigned]
     return [
-        replace(row, role=Role.ILLEGIBLE) if row.role is Role.PROSE and _engulfs(row, assigned) else row
+        replace(row, role=Role.ILLEGIBLE) if row.role is Role.PROSE and _engulfs(row, assigned, boxes) else row
         for row in assigned
     ]
 
 
-def _engulfs(row: Row, rows: list[Row]) -> bool:
-    """Erasing a line that reaches well into another would take that one's strokes too."""
-    box, quad = row.line.box, row.line.points.astype(np.float32)
-    return any(
-        cv2.intersectConvexConvex(quad, other.line.points.astype(np.float32))[0]
-        > ENGULFED * other.line.length * other.line.thickness
-        for other in rows
-        if other is not row and abs(other.baseline - row.baseline) < 3 * row.em and box.touches(other.line.box)
-    )
+def _engulfs(row: Row, rows: list[Row], boxes: list[Box]) -> bool:
+    """Erasing a line that is printed over another would take that one's strokes too."""
+    box = row.line.box
+    for other, theirs_box in zip(rows, boxes, strict=True):
+        if other is not row and box.touches(theirs_box):
+            own, theirs = (among(labels_in(each.line, theirs_box), *GLYPHS) for each in (row, other))
+            crossing = abs(other.line.angle - row.line.angle) > 1 and other.line.length > row.line.length
+            if (own & theirs).sum() > (row.em if crossing else ENGULFED * theirs.sum()):
+                return True
+    return False
 
 
-def _role(image: np.ndarray, row: Row) -> Role:
-    if is_verbatim(row.prose.replace(UNREAD, " ").strip()) or is_code(row.line.text) or _is_logo(image, row):
+def _role(image: np.ndarray, row: Row, rows: list[Row]) -> Role:
+    if is_verbatim(row.prose.replace(UNREAD, " ").strip()) or is_code(row.line.text) or _is_logo(image, row, rows):
+        return Role.VERBATIM
+    if row.code > MOSTLY_CODE and not is_wide(row.line.text) and not any(map(str.islower, "".join(words(row.prose)))):
         return Role.VERBATIM
     if len(row.line.text) == 1 and row.line.confidence < LONE_CHARACTER:
         return Role.VERBATIM
@@ -67,7 +75,7 @@ def _role(image: np.ndarray, row: Row) -> Role:
         for word in LONG_WORD.finditer(row.line.text)
         for letter, sure in zip(word[0], row.confidences[word.start() :], strict=False)
     )
-    unclear = guessed or row.line.confidence < LEGIBLE or row.em < SMALLEST_EM or row.clutter > CLUTTERED
+    unclear = guessed or row.line.confidence < LEGIBLE or row.em < SMALLEST_EM or row.clutter > CLUTTERED or row.unsure
     return Role.ILLEGIBLE if unclear else Role.PROSE
 
 
@@ -78,13 +86,14 @@ def _is_typewritten_prose(row: Row, code: list[Row]) -> bool:
         and " " in row.line.text
         and SENTENCE.fullmatch(row.line.text) is not None
         and not any(
-            abs(row.baseline - other.baseline) < LISTING[0] * row.em and abs(row.left - other.left) < LISTING[1] * row.em
+            abs(row.baseline - other.baseline) < LISTING[0] * row.em
+            and abs(row.left - other.left) < LISTING[1] * row.em
             for other in code
         )
     )
 
 
-def _is_logo(image: np.ndarray, row: Row) -> bool:
+def _is_logo(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
     """A wordmark in a right-hand corner, or a few words in any corner beside an emblem that is taller than they are."""
     picture, box = Box.of(image), row.line.box
     across, down = box.centre.x / picture.width, box.centre.y / picture.height
@@ -97,14 +106,17 @@ def _is_logo(image: np.ndarray, row: Row) -> bool:
     text = row.line.text
     if across > 0.5 and not is_wide(text) and text.islower() and " " not in text:
         return True
+    if row.marker and row.marker.height > EMBLEM * row.em:
+        return True
     beside = Box(box.left - 3 * box.height, box.top - box.height, box.left, box.bottom + box.height) & picture
-    if min(beside.width, beside.height) < 3:
+    numbered = any(other.line.box.touches(beside.grown(-row.em / 2)) and other.line.text[0].isdigit() for other in rows)
+    if numbered or min(beside.width, beside.height) < 3:
         return False
     edges = edges_of(image[beside.slices]) > 40
     joined = cv2.morphologyEx(edges.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     return any(
         min(width, height) > 0.85 * box.height
-        and x + width > beside.width - 0.8 * box.height
+        and beside.width > x + width > beside.width - 0.8 * box.height
         and height < beside.height - 1
         and x > 0
         for x, _, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:]

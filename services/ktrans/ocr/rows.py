@@ -5,14 +5,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ktrans.contracts.text import InlineObject, Label, Line, Role
+from ktrans.imaging.labels import among
 from ktrans.language.patterns import NUMBERING, comment_start
 from ktrans.language.writing import UNREAD
+from ktrans.ocr.markers import LARGEST, REACH, find_leader, find_marker
 from ktrans.ocr.networks import Reading
-from ktrans.ocr.objects import Character, boundary, characters_in
-from ktrans.ocr.strips import MARKER_REACH, Stretch, runs
+from ktrans.ocr.objects import Character, boundary, characters_in, without_drawings
+from ktrans.ocr.strips import TEXT, Stretch, runs
 
 HALF_EMPTY = 0.55
 """In ems: the blank side of a full-width bracket."""
+UNFIT = 0.35
 X_HEIGHT = 0.52
 """In ems."""
 
@@ -37,6 +40,8 @@ class Row:
     confidences: list[float] = field(default_factory=list)
     clutter: float = 0.0
     """The ink of other things that runs through it, against its own."""
+    unsure: bool = False
+    """Its labels do not follow its pixels, or a formula in it is taller than its strip. It cannot be erased safely."""
     role: Role = Role.PROSE
 
     @property
@@ -50,9 +55,11 @@ class Row:
 
 def rows_of(stretch: Stretch, reading: Reading) -> list[Row]:
     """A line of code gives two if it has a comment."""
-    characters, marker = _trimmed(characters_in(stretch, reading)), stretch.marker()
-    if not characters:
+    stretch, reading = without_drawings(stretch, reading)
+    if not (characters := _trimmed(characters_in(stretch, reading))):
         return []
+    stretch, characters = _after_icon(stretch, characters)
+    listed, marker = find_marker(stretch)
     if at := comment_start(_text(characters), in_code=_code_share(stretch) > 0.3):
         column = boundary(stretch, characters, at)
         code = _row(stretch.part(stretch.left, column), _trimmed(characters[:at]))
@@ -60,13 +67,32 @@ def rows_of(stretch: Stretch, reading: Reading) -> list[Row]:
         comment = _row(stretch.part(column, stretch.right), words)
         return [replace(code, role=Role.VERBATIM), replace(comment, listed=True, code=0.0)]
     number = NUMBERING.match(_text(characters))
-    leader = stretch.leader()
-    if number and number.end() < len(characters) and not marker:
+    leader = find_leader(stretch)
+    if number and number.end() < len(characters) and not listed:
         column = boundary(stretch, characters, number.end())
         marker, stretch = stretch.part(stretch.left, column), stretch.part(column, stretch.right)
         characters = characters[number.end() :]
     row = _row(stretch, characters)
-    return [replace(row, listed=bool(marker), marker=marker and marker.line(), leader=leader and leader.line())]
+    return [
+        replace(
+            row,
+            listed=listed or bool(marker),
+            marker=marker.line() if marker else None,
+            leader=leader.line() if leader else None,
+        )
+    ]
+
+
+def _after_icon(stretch: Stretch, characters: list[Character]) -> tuple[Stretch, list[Character]]:
+    """An icon that opens a line is its marker."""
+    if characters[0].text != UNREAD or not (rest := _trimmed(characters[1:])) or rest[0].kept:
+        return stretch, characters
+    column = boundary(stretch, characters, 1)
+    icon = stretch.strip.answer.labels[:, stretch.left : column]
+    if column - stretch.left > LARGEST * stretch.em or (icon == Label.MATHS.value).sum() > among(icon, *TEXT).sum() / 2:
+        return stretch, characters
+    icon[among(icon, *TEXT)] = Label.MARKER.value
+    return stretch.part(column, stretch.right), rest
 
 
 def with_numbers_attached(rows: list[Row]) -> list[Row]:
@@ -75,7 +101,7 @@ def with_numbers_attached(rows: list[Row]) -> list[Row]:
     for number in [row for row in rows if NUMBERING.fullmatch(row.line.text)]:
         for at, row in enumerate(rows):
             level = abs(row.baseline - number.baseline) < X_HEIGHT * row.em
-            if level and not row.listed and 0 <= row.left - number.right < MARKER_REACH * row.em:
+            if level and not row.listed and 0 <= row.left - number.right < REACH * row.em:
                 rows[at] = replace(row, listed=True, marker=number.line)
                 rows = [each for each in rows if each is not number]
                 break
@@ -101,23 +127,28 @@ def _row(stretch: Stretch, characters: list[Character]) -> Row:
     confidence = Reading(_text(prose), [each.confidence for each in prose], []).confidence
     line = stretch.line(text, confidence, np.array([each.column for each in characters]))
     objects = [
-        InlineObject(start, end, *(round((boundary(stretch, characters, at) - box.left) / box.width, 4) for at in (start, end)))
+        InlineObject(
+            start, end, *(round((boundary(stretch, characters, at) - box.left) / box.width, 4) for at in (start, end))
+        )
         for start, end in runs(np.array([each.kept for each in characters]))
     ]
     direction = np.array([np.cos(line.angle), np.sin(line.angle)])
     first, last = strip.to_picture(np.array([[stretch.left, stretch.baseline], [stretch.right, stretch.baseline]]))
     end = max(1, min(round(2 * em), stretch.right - stretch.left))
     bold = strip.answer.bold[stretch.left : stretch.right]
-    core = np.s_[max(0, round(stretch.baseline - X_HEIGHT * em)) : round(stretch.baseline), stretch.left : stretch.right]
+    core = np.s_[
+        max(0, round(stretch.baseline - X_HEIGHT * em)) : round(stretch.baseline), stretch.left : stretch.right
+    ]
     return Row(
         line,
-        em * strip.zoom,
-        float(first @ direction) - HALF_EMPTY * em * strip.zoom * (text[0] in "【（《「“"),
+        stretch.size,
+        float(first @ direction) - HALF_EMPTY * stretch.size * (text[0] in "【（《「“"),
         float(last @ direction),
         float(first @ (-direction[1], direction[0])),
         (float(bold[:end].mean()), float(bold[-end:].mean())),
         objects,
         _code_share(stretch),
         confidences=[1.0 if each.kept else each.confidence for each in characters],
+        unsure=stretch.is_cut_off or stretch.fit < UNFIT,
         clutter=float((strip.answer.labels[core] == Label.OTHER.value).sum() / max(1, strip.ink[core].sum())),
     )

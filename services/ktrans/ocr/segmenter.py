@@ -8,7 +8,8 @@ import numpy as np
 from ktrans.contracts.text import Label
 from ktrans.imaging.rectify import rectified
 from ktrans.inference.networks import SEGMENTER
-from ktrans.inference.session import Session, open_session
+from ktrans.inference.protocol import Session
+from ktrans.inference.session import open_session
 from ktrans.inference.weights import shipped_weights
 from ktrans.settings import Settings
 
@@ -24,6 +25,8 @@ KINDS = ("sans", "serif", "kai", "hand", "mono")
 BASELINE_ROW, BASELINE_UNIT = 40, 8
 SCALE_UNIT = 0.25
 """The network gives the baseline and the logarithm of the em in these units, from their usual values."""
+MONO = 0.3, 0.9
+"""Chances of a typewriter face. Outside these, they decide between prose and code."""
 GAIN_SPAN = 97
 """Pixels of a strip, over which its colours are evened out. Pale text then looks like dark text."""
 LEAST_SPREAD = 5.0
@@ -44,6 +47,10 @@ class Answer:
     kinds: np.ndarray
     """One row of chances for each of KINDS."""
 
+    @property
+    def mono(self) -> np.ndarray:
+        return self.kinds[KINDS.index("mono")]
+
 
 class Segmenter:
     def __init__(self, settings: Settings, session: Session | None = None) -> None:
@@ -59,7 +66,7 @@ class Segmenter:
 
 
 def from_outputs(logits: np.ndarray, columns: np.ndarray) -> Answer:
-    labels, best = np.zeros(logits.shape[1:], np.uint8), logits[0]
+    labels, best = np.zeros_like(logits[0], np.uint8), logits[0]
     for label in list(Label)[1:]:  # Several times faster than argmax over the first axis.
         labels[logits[label.value] > best] = label.value
         best = np.maximum(best, logits[label.value])
@@ -67,7 +74,12 @@ def from_outputs(logits: np.ndarray, columns: np.ndarray) -> Answer:
     within, bold, italic = (1 + np.tanh(rows[[WITHIN, BOLD, ITALIC]] / 2)) / 2
     kinds = np.exp(rows[-len(KINDS) :] - rows[-len(KINDS) :].max(axis=0))
     baseline, em = BASELINE_ROW + BASELINE_UNIT * rows[BASELINE], EM * np.exp(SCALE_UNIT * rows[LOG_EM])
-    return Answer(labels, within, baseline, em, bold, italic, kinds / kinds.sum(axis=0))
+    kinds /= kinds.sum(axis=0)
+    # Code is told by its face, of which a column sees more than a pixel does.
+    mono = kinds[KINDS.index("mono")]
+    labels[(labels == Label.CODE.value) & (mono < MONO[0])] = Label.PROSE.value
+    labels[(labels == Label.PROSE.value) & (mono > MONO[1])] = Label.CODE.value
+    return Answer(labels, within, baseline, em, bold, italic, kinds)
 
 
 def cut_strip(image: np.ndarray, quad: np.ndarray) -> np.ndarray:

@@ -17,13 +17,15 @@ from ktrans.contracts.text import Line, Segmentation
 from ktrans.imaging.rectify import rectified
 from ktrans.language.writing import is_wide
 from ktrans.ocr.blocks import group
+from ktrans.ocr.decorations import settle_decorations
+from ktrans.ocr.gaps import broken_lines, spanning_quad
 from ktrans.ocr.joiner import Joiner
-from ktrans.ocr.networks import Detector, Recogniser
+from ktrans.ocr.networks import Detector, Reading, Recogniser
 from ktrans.ocr.quads import find_quads, runs_upright
 from ktrans.ocr.roles import assign_roles
 from ktrans.ocr.rows import rows_of, with_numbers_attached
 from ktrans.ocr.segmenter import Segmenter
-from ktrans.ocr.strips import Strip, find_lines
+from ktrans.ocr.strips import Stretch, Strip, find_lines
 from ktrans.parallel import each
 from ktrans.settings import Settings
 
@@ -48,21 +50,34 @@ class OcrService:
         regions = [inside for r in request.regions or [Box.of(image)] if (inside := r & Box.of(image)).area]
         quads = [quad for quad in find_quads(self._detector, image, regions) if _touches(quad, regions)]
         found, unseen = find_lines(self._segmenter, image, self._turned(image, quads))
-        lines = found + unseen
-        readings = self._recogniser.read([rectified(image, line.strip.to_picture(line.readable.corners)) for line in lines])
-        read = [pair for pair in zip(lines, readings, strict=True) if pair[1].confidence >= TEXT or pair[0].is_formula]
+        lines = broken_lines(self._read(image, found + unseen))
+        mended = [
+            Strip(self._segmenter, image, spanning_quad(line), line[0][0].strip.vertical).whole()
+            for line in lines
+            if len(line) > 1
+        ]
+        read = [line[0] for line in lines if len(line) == 1] + self._read(image, mended)
         rows = with_numbers_attached(list(chain.from_iterable(each(lambda pair: rows_of(*pair), read))))
         rows = assign_roles(image, rows)
         return ReadResponse(group(rows, self._joiner.chances(image, rows)))
 
     def segment(self, request: SegmentRequest) -> SegmentResponse:
         def segmented(line: Line) -> Segmentation:
-            return Strip(self._segmenter, request.image, line.points, line.vertical).whole().segmentation(line.points)
+            whole = Strip(self._segmenter, request.image, line.points, line.vertical).whole()
+            settle_decorations(whole)
+            return whole.segmentation(line.points)
 
         return SegmentResponse(each(segmented, request.lines))
 
     def recognise(self, request: RecogniseRequest) -> RecogniseResponse:
         return RecogniseResponse([reading.text for reading in self._recogniser.read(request.crops)])
+
+    def _read(self, image: np.ndarray, lines: list[Stretch]) -> list[tuple[Stretch, Reading]]:
+        for line in lines:
+            settle_decorations(line)
+        crops = [rectified(image, line.strip.to_picture(line.readable.corners)) for line in lines]
+        pairs = zip(lines, self._recogniser.read(crops), strict=True)
+        return [(line, reading) for line, reading in pairs if reading.confidence >= TEXT or line.is_formula]
 
     def _turned(self, image: np.ndarray, quads: list[np.ndarray]) -> list[tuple[np.ndarray, bool]]:
         """Each quad the way that it reads, and whether it is vertical writing.

@@ -11,6 +11,7 @@ from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.style import FaceKind
 from ktrans.contracts.text import Label, Line, Segmentation
 from ktrans.imaging.labels import among, pack
+from ktrans.imaging.pixels import grow
 from ktrans.ocr.quads import widened
 from ktrans.ocr.segmenter import EM, HEIGHT, KINDS, Segmenter, cut_strip
 from ktrans.parallel import each
@@ -22,8 +23,6 @@ WORD_GAP = 0.45
 """In ems. A narrower gap never parts two lines."""
 WIDEST_GAP = 5.0
 """In ems. The segmenter sees no further."""
-MARKER_REACH = 3.0
-"""In ems."""
 SPECK = 0.004
 """In square ems. A full stop is larger."""
 MARGIN = 0.16
@@ -34,20 +33,42 @@ TALLEST = 1.0, 0.35
 """In ems above and below the baseline: what the recogniser is shown. Only a fraction is taller."""
 OFF_SCALE, OFF_CENTRE = 1.3, 0.25
 """A line whose size is this factor from the usual, or that lies so many ems from the middle, is segmented again."""
+LEADER_LOOK = 25
+"""In ems: how much of a leader is taken in, so that a longer translation can shorten it."""
+CUT_OFF = 4
+"""Pixels of ink on a strip's top and bottom rows."""
+POOR_FIT = 0.5
 LOOKS = 3
+SIZES = 2.2
+"""The ratio of two lines' sizes beyond which neither is part of the other. A photo may pass for giant type."""
+LIMIT = 3
+"""In ems: the widest limit or index."""
 CLAIMED = 0.6
 """The share of a line's ink. If a longer line has this much of it, it is that line's numerator or index."""
 
 
 class Strip:
-    def __init__(self, segmenter: Segmenter, image: np.ndarray, quad: np.ndarray, vertical: bool) -> None:
+    def __init__(
+        self, segmenter: Segmenter, image: np.ndarray, quad: np.ndarray, vertical: bool, *, alone: bool = False
+    ) -> None:
+        """With `alone`, the segmenter sees nothing above or below the quad but the line's own background."""
         outer = widened(quad, LOOK_ALONG, 0.5)
-        self.answer, self.vertical = segmenter.segment(cut_strip(image, outer)), vertical
+        self.pixels, self.vertical = cut_strip(image, outer), vertical
+        self.answer = segmenter.segment(_alone(self.pixels) if alone else self.pixels)
         corners = Box.of(self.answer.labels).corners.astype(np.float32)
         self._to_picture = cv2.getPerspectiveTransform(corners, outer.astype(np.float32))
+        if (box := Box.around(outer)) != box & Box.of(image):
+            shown = cv2.fillConvexPoly(np.zeros_like(self.answer.labels), self._visible(Box.of(image) & box), 1)
+            self.answer.labels[shown == 0] = Label.BACKGROUND.value
         self.width, self.zoom = len(self.answer.within), float(np.linalg.norm(outer[3] - outer[0])) / HEIGHT
         self.inner = self.from_picture(quad)[:2, 0]
-        self.ink = among(self.answer.labels, *TEXT)
+
+    @property
+    def ink(self) -> np.ndarray:
+        return among(self.answer.labels, *TEXT)
+
+    def _visible(self, box: Box) -> np.ndarray:
+        return np.rint(self.from_picture(box.corners) - 0.5).astype(np.int32)
 
     def to_picture(self, points: np.ndarray) -> np.ndarray:
         return cv2.perspectiveTransform(points[None].astype(np.float64), self._to_picture)[0]
@@ -89,7 +110,7 @@ class Stretch:
     right: int
     labels: tuple[Label, ...] = (*TEXT, Label.MARKER)
 
-    @cached_property
+    @property
     def ink(self) -> np.ndarray:
         return among(self.strip.answer.labels[:, self.left : self.right], *self.labels)
 
@@ -105,6 +126,11 @@ class Stretch:
     @cached_property
     def em(self) -> float:
         return float(self.mean(self.strip.answer.em))
+
+    @property
+    def size(self) -> float:
+        """Its em in the picture's pixels."""
+        return self.em * self.strip.zoom
 
     @cached_property
     def baseline(self) -> float:
@@ -131,14 +157,48 @@ class Stretch:
     def usual_quad(self) -> np.ndarray:
         """The quad that the segmenter answers best for."""
         middle, half = self.baseline - MIDDLE * self.em, HEIGHT / 4 * self.em / EM
-        left, right, top, bottom = self.left, self.right, middle - half, middle + half
+        half = max(half, (max(middle - self.box.top, self.box.bottom - middle) + self.is_cut_off * self.em / 2) / 2)
+        left, right, top, bottom = (
+            self.left,
+            self.right + LEADER_LOOK * self.em * self._leads_on,
+            middle - half,
+            middle + half,
+        )
         return self.strip.to_picture(np.array([[left, top], [right, top], [right, bottom], [left, bottom]]))
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Is a formula in it taller than the strip?"""
+        return bool(self.ink[[0, -1]].sum() > CUT_OFF)
+
+    @property
+    def _leads_on(self) -> bool:
+        """Do dots run from it to the end of the strip?"""
+        dots = self.strip.count(Label.LEADER)[self.right :] > 0
+        return bool(dots[: round(1.5 * self.em)].any() and dots[-round(self.em) :].any())
 
     @property
     def is_well_seen(self) -> bool:
         centred = abs(self.baseline - MIDDLE * self.em - HEIGHT / 2) < OFF_CENTRE * self.em
-        whole = self.em < self.left and self.right < self.strip.width - self.em
+        whole = (
+            self.em < self.left and self.right < self.strip.width - self.em and not (self._leads_on or self.is_cut_off)
+        )
         return centred and whole and 1 / OFF_SCALE < self.em / EM < OFF_SCALE
+
+    @property
+    def fit(self) -> float:
+        """How well its ink's labels follow the picture: their correlation with its best channel, in the worse half of it."""
+        rows = slice(max(0, round(self.baseline - ASCENT * self.em)), max(1, round(self.baseline)))
+        pixels, ink = self.strip.pixels[rows, self.left : self.right], self.ink[rows]
+        fits = []
+        for part in np.array_split(np.arange(ink.shape[1]), max(1, round(ink.shape[1] / (3 * self.em)))):
+            if 0 < (share := ink[:, part].mean() if ink[:, part].size else 0) < 1:
+                colours, inked = pixels[:, part].reshape(-1, 3).astype(np.float32), ink[:, part].ravel()
+                apart = np.abs(colours[inked].mean(axis=0) - colours[~inked].mean(axis=0)) * np.sqrt(
+                    share * (1 - share)
+                )
+                fits.append(float(apart.max() / (colours.std(axis=0)[apart.argmax()] + 1e-3)))
+        return float(np.percentile(fits, 35)) if fits else 0.0
 
     @property
     def is_formula(self) -> bool:
@@ -149,21 +209,6 @@ class Stretch:
         inked = left + np.flatnonzero(self.ink[:, left - self.left : right - self.left].any(axis=0))
         left, right = (int(inked[0]), int(inked[-1]) + 1) if inked.size else (left, max(right, left + 1))
         return replace(self, left=left, right=right)
-
-    def marker(self) -> "Stretch | None":
-        start = max(0, round(self.left - MARKER_REACH * self.em))
-        spans = joined(runs(self.strip.count(Label.MARKER)[start : self.left] > 0), MARGIN * self.em)
-        if not spans or self.strip.ink[:, start + spans[-1][1] : self.left].any():
-            return None
-        found = Stretch(self.strip, start + spans[-1][0], start + spans[-1][1], (Label.MARKER,))
-        return found if found.ink.sum() > SPECK * self.em**2 else None
-
-    def leader(self) -> "Stretch | None":
-        dots = runs(self.strip.count(Label.LEADER)[self.right :] > 0)
-        if len(dots) < 4 or dots[0][0] > 1.5 * self.em:
-            return None
-        left, right = joined(dots, self.em)[0]
-        return Stretch(self.strip, self.right + left, self.right + right, (Label.LEADER,))
 
     def line(self, text: str = "", confidence: float = 1.0, centres: np.ndarray | None = None) -> Line:
         """`centres` are the characters' columns."""
@@ -185,10 +230,26 @@ class Stretch:
         return Segmentation(
             _points(self.strip.to_picture(window.corners)),
             pack(labels, answer.bold[columns], answer.italic[columns]),
-            round(em * self.strip.zoom, 2),
+            round(self.size, 2),
             round(float((self.baseline - top) / (bottom - top)), 4),
             [kinds[kind.name.lower()] for kind in FaceKind],
         )
+
+
+def _alone(pixels: np.ndarray) -> np.ndarray:
+    inner = pixels[HEIGHT * 9 // 32 : -HEIGHT * 9 // 32]
+    ground = cv2.medianBlur(np.median(inner, axis=0).astype(np.uint8)[None], 2 * EM + 1)
+    margin = ground.repeat(HEIGHT * 9 // 32, axis=0)
+    return np.vstack([margin, inner, margin])
+
+
+def _segmented(segmenter: Segmenter, image: np.ndarray, quad: np.ndarray, vertical: bool) -> Strip:
+    """On a tight button, the gaps between the strokes may pass for the strokes. Without the page round it they do not."""
+    strip = Strip(segmenter, image, quad, vertical)
+    if (fit := strip.whole().fit) > POOR_FIT:
+        return strip
+    other = Strip(segmenter, image, quad, vertical, alone=True)
+    return other if other.whole().fit > max(fit, POOR_FIT) else strip
 
 
 def runs(mask: np.ndarray) -> list[tuple[int, int]]:
@@ -210,7 +271,7 @@ def find_lines(
     segmenter: Segmenter, image: np.ndarray, quads: list[tuple[np.ndarray, bool]]
 ) -> tuple[list[Stretch], list[Stretch]]:
     """The lines in quads, each of which may be vertical; and the quads in which the segmenter saw nothing at all."""
-    strips = each(lambda quad: Strip(segmenter, image, *quad), quads)
+    strips = each(lambda quad: _segmented(segmenter, image, *quad), quads)
     found = [strip.lines() for strip in strips]
     empty = [
         strip.whole()
@@ -221,11 +282,11 @@ def find_lines(
 
     def look_again(group: tuple[Stretch, np.ndarray | None]) -> list[Stretch]:
         line, quad = group
-        return [line] if quad is None else Strip(segmenter, image, quad, line.strip.vertical).lines() or [line]
+        return [line] if quad is None else _segmented(segmenter, image, quad, line.strip.vertical).lines() or [line]
 
     for _ in range(LOOKS - 1):
         lines = list(chain.from_iterable(each(look_again, _grouped(lines))))
-    lines = [line for line, _ in _grouped(lines)]
+    lines = [replace(line) for line, _ in _grouped(lines)]  # Their boxes may have grown.
     return lines, [blank for blank in empty if not any(_shared(blank, line) > 0.3 for line in lines)]
 
 
@@ -237,14 +298,16 @@ def _grouped(lines: list[Stretch]) -> list[tuple[Stretch, np.ndarray | None]]:
         box = Box.around(line.quad)
         for at in (at for at, other in enumerate(boxes) if other.touches(box)):
             main, quad = groups[at]
+            if not 1 / SIZES < main.size / line.size < SIZES:
+                continue
             seen = main.strip.from_picture(line.usual_quad)
-            left, right = round(seen[:, 0].min()), round(seen[:, 0].max())
+            left, right = main.strip.from_picture(line.quad)[:2, 0].round().astype(int)
             level = abs(seen[:, 1].mean() - main.baseline + MIDDLE * main.em) < OFF_CENTRE * main.em
             if level and min(right, main.right) - max(left, main.left) > main.em / 4:
                 if left < main.left - main.em / 2 or right > main.right + main.em / 2:
                     groups[at] = main, _stretched(main, quad, left, right)
                 break
-            if _claimed(line, main) > CLAIMED:
+            if _absorbed(line, main):
                 break
         else:
             groups.append((line, None if line.is_well_seen else line.usual_quad))
@@ -258,12 +321,25 @@ def _stretched(line: Stretch, quad: np.ndarray | None, left: int, right: int) ->
     return line.strip.to_picture(corners)
 
 
-def _claimed(line: Stretch, main: Stretch) -> float:
-    points = np.argwhere(line.ink)[:, ::-1] + (line.left + 0.5, 0.5)  # noqa: RUF005
+def _absorbed(line: Stretch, main: Stretch) -> bool:
+    """A numerator, or the limit under a sum, becomes part of the main line's formula."""
+    points = np.argwhere(line.ink)[:, ::-1] + (line.left + 0.5, 0.5)
     x, y = main.strip.from_picture(line.strip.to_picture(points)).astype(int).T
-    inside = (main.left <= x) & (x < main.right) & (y >= 0) & (y < HEIGHT)
-    ink = cv2.dilate(main.strip.ink.view(np.uint8), np.ones((3, 3), np.uint8))
-    return float(ink[y[inside], x[inside]].sum() / len(points))
+    inside = (main.left - main.em / 2 <= x) & (x < main.right + main.em / 2) & (y >= 0) & (y < HEIGHT)
+    inside &= (x >= 0) & (x < main.strip.width)
+    x, y, share = x[inside], y[inside], inside.mean()
+    if share < CLAIMED:
+        return False
+    claimed = share * grow(main.strip.ink, 1)[y, x].mean()
+    smaller = line.box.width * line.strip.zoom < LIMIT * main.size and share > 0.98
+    beside = slice(max(0, round(x.min() - main.em)), round(x.max() + main.em))
+    if claimed < CLAIMED and not (
+        smaller and main.strip.count(Label.MATHS)[beside].any() and (line.is_formula or claimed > 0.1)
+    ):
+        return False
+    labels = main.strip.answer.labels
+    labels[y, x] = np.where(main.strip.ink[y, x], labels[y, x], Label.MATHS.value)
+    return True
 
 
 def _shared(first: Stretch, second: Stretch) -> float:

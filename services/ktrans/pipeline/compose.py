@@ -1,21 +1,24 @@
 """The compose step: translates a slide, lays it out, and makes a patch for each of its tracks."""
 
 from collections.abc import Mapping
-from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from rapidfuzz import fuzz
 
 from ktrans.contracts import wire
 from ktrans.contracts.fusion import EraseRequest, EraseResponse, FuseRequest
 from ktrans.contracts.geometry import Box
+from ktrans.contracts.ocr import SegmentRequest
 from ktrans.contracts.script import Slide, Track
-from ktrans.contracts.style import DrawRequest, Ink, Painter, ReadStylesRequest, Subject
-from ktrans.contracts.text import Doubt, DoubtKind, Role
+from ktrans.contracts.style import DrawRequest, Ink, Painter, ReadStylesRequest, Subject, TextStyle
+from ktrans.contracts.text import Block, Doubt, DoubtKind, Role, TextRange
 from ktrans.contracts.timing import Nanos
-from ktrans.contracts.translation import Passage, TranslateRequest
+from ktrans.contracts.translation import Passage, TranslateRequest, Translation
 from ktrans.imaging.lines import surroundings
-from ktrans.language.writing import squeezed
+from ktrans.language.markup import inlined, plain
+from ktrans.language.writing import is_wide, squeezed
+from ktrans.parallel import each
 from ktrans.pipeline.proofreading import leaves_ghost, proofread
 from ktrans.pipeline.stages import Stages
 from ktrans.pipeline.stills import Stills
@@ -23,6 +26,9 @@ from ktrans.pipeline.stills import Stills
 SURE_READING = 0.92
 """Mean confidence. A block between legible and this is translated, and flagged."""
 READING_DOUBTS = {DoubtKind.UNSURE_READING}
+NOT_ERASED = Doubt(DoubtKind.FAILED_READ_BACK, "cannot be erased cleanly")
+BESIDE, SAME_WORDING = 1.0, 80
+"""In line heights; and similarity, of 100."""
 PATCH_MARGIN = 4
 """Pixels, so that a moved patch can be resampled."""
 
@@ -43,7 +49,8 @@ class Composer:
     """Of the job's blobs."""
     language: str
     painter: Painter
-    eraser: Executor
+    known: list[TextStyle] = field(default_factory=list)
+    """The lecture's styles, which grow with each slide that is read."""
 
     def translate(self, slide: Slide, tracks: Mapping[int, Track], request: TranslateRequest) -> Composition:
         """Read the slide's styles and translate it. Nothing is drawn."""
@@ -53,40 +60,63 @@ class Composer:
         if not prose:
             return Composition(list(changed.values()), {})
         stills, subjects = self._subjects(slide, tracks)
-        styles = self.stages.style.read_styles(ReadStylesRequest(stills, list(subjects.values()))).styles
-        for track_id, style in zip(subjects, styles, strict=True):
+        for track_id, subject in self._styled(stills, subjects).items():
             if track_id in changed:
-                changed[track_id] = replace(changed[track_id], style=style)
+                changed[track_id] = replace(changed[track_id], block=subject.block, style=subject.style)
         passages = [_passage(changed[track.id]) for track in prose]
         response = self.stages.translation.translate(replace(request, passages=passages))
         for track, translation in zip(prose, response.translations, strict=True):
-            changed[track.id] = replace(changed[track.id], translation=translation)
+            given = _is_given(track.block, translation.text, [other.block for other in prose])
+            changed[track.id] = _with_translation(changed[track.id], Translation() if given else inlined(translation))
         return Composition(list(changed.values()), {}, response.source_language, response.model)
 
     def draw(self, slide: Slide, tracks: Mapping[int, Track]) -> Composition:
-        """Erase runs beside style."""
+        """Erasing comes first, since no translation may flow over a block that has to stay."""
         own = {track_id: _undrawn(tracks[track_id]) for track_id in slide.track_ids}
         wanted = [track for track in own.values() if _is_translated(track)]
         if not wanted:
             return Composition(list(own.values()), {})
         stills, subjects = self._subjects(slide, tracks)
-        sources = {track.id: stills[subjects[track.id].stills[0]] for track in wanted}
-        erased = {track.id: self.eraser.submit(self._erase, track, sources[track.id]) for track in wanted}
         if any(subject.style is None for subject in subjects.values()):
-            styles = self.stages.style.read_styles(ReadStylesRequest(stills, list(subjects.values()))).styles
-            subjects = {
-                at: replace(subject, style=style) for (at, subject), style in zip(subjects.items(), styles, strict=True)
-            }
+            subjects = self._styled(stills, subjects)
+        sources = {track.id: stills[subjects[track.id].stills[0]] for track in wanted}
+
+        def cleanly(track: Track) -> EraseResponse | None:
+            block, still = subjects[track.id].block, sources[track.id]
+            return None if leaves_ghost(block.lines, still, erasure := self._erased(track, block, still)) else erasure
+
+        erased = {track.id: erasure for track, erasure in zip(wanted, each(cleanly, wanted), strict=True) if erasure}
+        for track in (track for track in wanted if track.id not in erased):
+            subjects[track.id] = replace(subjects[track.id], translation=None)
+            own[track.id] = replace(track, doubts=[*track.doubts, NOT_ERASED])
         response = self.stages.style.draw(DrawRequest(stills, list(subjects.values()), self.language, self.painter))
         drawings, keys = dict(zip(subjects, response.drawings, strict=True)), {}
-        for track in wanted:
+        for track in (track for track in wanted if track.id in erased):
             ink, painter, doubts = proofread(drawings[track.id], lambda request: self.stages.ocr.recognise(request))
-            if ink and leaves_ghost(track.block.lines, sources[track.id], erased[track.id].result()):
-                ink, painter, doubts = None, None, [Doubt(DoubtKind.FAILED_READ_BACK, "cannot be erased cleanly")]
             own[track.id] = replace(track, painter=painter, doubts=track.doubts + doubts)
             if ink:
-                keys[track.id] = self._fuse(track, sources[track.id], erased[track.id].result(), ink)
+                keys[track.id] = self._fuse(track, sources[track.id], erased[track.id], ink)
+        for track in (track for track in own.values() if subjects[track.id].movable):
+            still = stills[subjects[track.id].stills[0]]
+            if ink := drawings[track.id].ink:
+                keys[track.id] = self._fuse(track, still, self._erased(track, subjects[track.id].block, still), ink)
         return Composition(list(own.values()), keys)
+
+    def _styled(self, stills: list[np.ndarray], subjects: dict[int, Subject]) -> dict[int, Subject]:
+        response = self.stages.style.read_styles(ReadStylesRequest(stills, list(subjects.values()), list(self.known)))
+        self.known[:] = response.known
+        pairs = zip(subjects.items(), response.styles, strict=True)
+        return {track_id: replace(subject, style=style) for (track_id, subject), style in pairs}
+
+    def _segmented(self, track: Track) -> Block:
+        """The lines of an editor, and those of a script of format 1, have not been through the segmenter."""
+        block = track.block
+        if all(line.segmentation for line in block.lines):
+            return block
+        found = self.stages.ocr.segment(SegmentRequest(self.stills.get(track.read_at), block.lines)).segmentations
+        return replace(
+            block, lines=[replace(line, segmentation=it) for line, it in zip(block.lines, found, strict=True)]
+        )
 
     def _subjects(self, slide: Slide, tracks: Mapping[int, Track]) -> tuple[list[np.ndarray], dict[int, Subject]]:
         """Tracks of other slides that stand in this one are laid out too, so that their room is known."""
@@ -98,19 +128,20 @@ class Composer:
         used = sorted({time for each in times.values() for time in each})
         subjects = {
             track.id: Subject(
-                track.block,
+                self._segmented(track),
                 [used.index(time) for time in times[track.id]],
                 track.style,
                 track.translation if _is_translated(track) else None,
+                track.id in slide.track_ids and _may_move(track),
             )
             for track in map(tracks.__getitem__, times)
         }
         return [self.stills.get(time) for time in used], subjects
 
-    def _erase(self, track: Track, still: np.ndarray) -> EraseResponse:
-        box = surroundings(track.block.lines, Box.of(still))
+    def _erased(self, track: Track, block: Block, still: np.ndarray) -> EraseResponse:
+        box = surroundings(block.parts, Box.of(still))
         earlier = None if track.absent_at is None else self.stills.get(track.absent_at)[box.slices]
-        return self.stages.fusion.erase(EraseRequest(box, still[box.slices], track.block.lines, earlier))
+        return self.stages.fusion.erase(EraseRequest(box, still[box.slices], block.parts, earlier))
 
     def _fuse(self, track: Track, still: np.ndarray, erased: EraseResponse, ink: Ink) -> str:
         box = Box.union([erased.box, ink.box.grown(PATCH_MARGIN)]).aligned(2) & Box.of(still)
@@ -122,8 +153,33 @@ def _is_translated(track: Track) -> bool:
     return bool(
         track.translation
         and track.translation.text.strip()
-        and squeezed(track.translation.text) != squeezed(track.block.text)
+        and squeezed(plain(track.translation.text)) != squeezed(track.block.text)
     )
+
+
+def _may_move(track: Track) -> bool:
+    needs_none = track.translation is not None and not _is_translated(track) and len(track.block.lines) == 1
+    return track.block.is_display or needs_none
+
+
+def _is_given(block: Block, translation: str, blocks: list[Block]) -> bool:
+    """Does the author's own translation stand right beside the block? A second one would only repeat it."""
+    near, wanted = block.box.grown(BESIDE * block.line_height), squeezed(translation).casefold()
+    return bool(wanted) and any(
+        other.box.touches(near)
+        and is_wide(other.text) != is_wide(block.text)
+        and fuzz.ratio(squeezed(other.text).casefold(), wanted) > SAME_WORDING
+        for other in blocks
+    )
+
+
+def _with_translation(track: Track, translation: Translation) -> Track:
+    """How a block was joined matters only if it is translated."""
+    track = replace(track, translation=translation)
+    if track.block.doubtful_join and _is_translated(track):
+        doubt = Doubt(DoubtKind.UNSURE_READING, "may be part of a longer paragraph, or more than one")
+        return replace(track, doubts=[*track.doubts, doubt])
+    return track
 
 
 def _undrawn(track: Track) -> Track:
@@ -142,6 +198,6 @@ def _reading_doubts(track: Track) -> list[Doubt]:
 def _passage(track: Track) -> Passage:
     assert track.style
     room = sum(line.length for line in track.block.lines) / track.style.size
-    return Passage(
-        track.block.text, track.block.formulas, [each.range for each in track.style.emphasis], round(room, 1)
-    )
+    objects = [TextRange(found.start, found.end) for found in track.block.objects]
+    emphasis, starts = [each.range for each in track.style.emphasis], [line.start for line in track.block.lines[1:]]
+    return Passage(track.block.text, objects, emphasis, round(room, 1), starts)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -69,10 +68,8 @@ class Pipeline:
         composed: dict[int, Track] = {}
         languages: Counter[str] = Counter()
         models: dict[str, None] = {}
-        with ThreadPoolExecutor(1) as eraser, closing(prefetch(self._slides(tracker), SLIDES_AHEAD)) as slides:  # type: ignore[type-var]
-            composer = Composer(
-                self._stages, self.medium.stills, self._prefix, options.target_language, options.painter, eraser
-            )
+        composer = Composer(self._stages, self.medium.stills, self._prefix, options.target_language, options.painter)
+        with closing(prefetch(self._slides(tracker), SLIDES_AHEAD)) as slides:  # type: ignore[type-var]
             for slide, tracks in slides:
                 composed |= tracks
                 translated = composer.translate(slide, composed, request)
@@ -104,13 +101,10 @@ class Pipeline:
             raise InputError("the script was made from another file")
         check_fits(script, self.medium.picture)
         tracks = {track.id: track for track in script.tracks}
-        with ThreadPoolExecutor(1) as eraser:
-            composer = Composer(
-                self._stages, self.medium.stills, self._prefix, script.target_language, script.painter, eraser
-            )
-            for done, slide in enumerate(script.slides):
-                self._report(Progress(Phase.COMPOSING, done / len(script.slides)))
-                tracks |= self._draw(composer, slide, tracks)
+        composer = Composer(self._stages, self.medium.stills, self._prefix, script.target_language, script.painter)
+        for done, slide in enumerate(script.slides):
+            self._report(Progress(Phase.COMPOSING, done / len(script.slides)))
+            tracks |= self._draw(composer, slide, tracks)
         return replace(script, tracks=list(tracks.values()))
 
     def placements(self, script: Script) -> list[Placement]:

@@ -47,7 +47,7 @@ def leaves_ghost(lines: list[Line], still: np.ndarray, erased: EraseResponse) ->
     if not inside.any():
         return False
     before, after = edges_of(still[erased.box.slices]), edges_of(erased.background)
-    length = round(min(line.thickness for line in lines)) | 1
+    length = round(min(line.height for line in lines)) | 1
     rules = cv2.max(
         *(cv2.morphologyEx(after, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, 2 * length), (length, 1)))
     )

@@ -11,6 +11,7 @@ from ktrans.contracts.fusion import Patch
 from ktrans.contracts.script import Scene, Script, Track
 from ktrans.contracts.timing import Nanos, clock
 from ktrans.imaging.images import as_jpeg
+from ktrans.language.markup import plain
 from ktrans.pipeline.image_source import patched
 from ktrans.pipeline.stills import Stills
 from ktrans.storage.files import replacing
@@ -72,6 +73,6 @@ def _figure(still: np.ndarray, label: str, marked: list[Track]) -> str:
 
 
 def _row(track: Track) -> str:
-    translation = escape(track.translation.text) if track.translation and track.painter else "<i>kept</i>"
+    translation = escape(plain(track.translation.text)) if track.translation and track.painter else "<i>kept</i>"
     doubts = "<br>".join(escape(doubt.detail) for doubt in track.all_doubts)
     return f'<tr><td>{track.id}<td>{escape(track.block.text)}<td>{translation}<td class="doubt">{doubts}'

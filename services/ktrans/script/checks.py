@@ -43,7 +43,7 @@ def check_fits(script: Script, picture: Box) -> None:
 
 def _fault(track: Track) -> str | None:
     block, style = track.block, track.style
-    if not block.lines or any(len(line.quad) != 4 or min(line.length, line.thickness) < 1 for line in block.lines):
+    if not block.lines or any(len(line.quad) != 4 or min(line.length, line.height) < 1 for line in block.lines):
         return "block.lines needs at least one line, each with a quad of four corners"
     if any(len(line.centres) != len(line.text) for line in block.lines):
         return "block.lines.centres needs one number for each character of the line's text"

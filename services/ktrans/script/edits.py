@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -9,9 +10,12 @@ from rapidfuzz.distance import Levenshtein
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.script import Track
 from ktrans.contracts.studio import Look
-from ktrans.contracts.text import Block, Line, Role, TextRange
+from ktrans.contracts.text import InlineObject, Line, Role, TextRange
 from ktrans.contracts.translation import Origin, Translation
 from ktrans.errors import InputError
+from ktrans.language import markup
+
+Ranged = TypeVar("Ranged", TextRange, InlineObject)
 
 LONGEST_TEXT = 4000
 """In characters, as for the translator."""
@@ -23,16 +27,22 @@ SMALLEST_FRAME = 8
 """In pixels, each way."""
 
 
-def typed(text: str, what: str) -> str:
-    """A block is one run of text, so line breaks are spaces."""
-    text = " ".join(unicodedata.normalize("NFC", text).split())
-    if len(text) > LONGEST_TEXT or any(unicodedata.category(character) == "Cc" for character in text):
+def typed(text: str, what: str, *, breaks: bool = False) -> str:
+    """A source is one run of text, so its line breaks are spaces. A translation may keep them."""
+    text = markup.tidied(unicodedata.normalize("NFC", text))
+    if len(text) > LONGEST_TEXT or any(unicodedata.category(character) == "Cc" for character in text.replace("\n", "")):
         raise InputError(f"{what} may have {LONGEST_TEXT:,} characters, none of them a control character")
-    return text
+    return text if breaks else text.replace("\n", " ")
 
 
 def translation_of(track: Track) -> str:
-    return track.translation.text if track.translation else ""
+    """With its markup."""
+    return markup.inlined(track.translation).text if track.translation else ""
+
+
+def wording_of(track: Track) -> str:
+    """Its translation's words alone, as a memory, a sheet or a subtitle holds them."""
+    return markup.plain(translation_of(track))
 
 
 def look_of(track: Track) -> Look | None:
@@ -51,7 +61,7 @@ def as_prose(track: Track) -> Track:
 
 
 def with_source(track: Track, text: str) -> Track:
-    """Lines, formulas and emphasis keep to the characters that they were on."""
+    """Lines, objects and emphasis keep to the characters that they were on."""
     if not text:
         raise InputError("the source cannot be empty; keep the original instead")
     old = track.block
@@ -59,12 +69,13 @@ def with_source(track: Track, text: str) -> Track:
         return track
     places = _places(old.text, text)
 
-    def moved(found: TextRange) -> TextRange:
-        return TextRange(*(places[min(max(at, 0), len(old.text))] for at in (found.start, found.end)))
+    def moved(found: Ranged) -> Ranged:
+        start, end = (places[min(max(at, 0), len(old.text))] for at in (found.start, found.end))
+        return replace(found, start=start, end=end)
 
-    formulas = [moved(each) for each in old.formulas if _cut(text, moved(each)) == _cut(old.text, each)]
+    objects = [moved(each) for each in old.objects if _cut(text, moved(each)) == _cut(old.text, each)]
     lines = [_respelt(line, text, moved(TextRange(line.start, line.start + len(line.text)))) for line in old.lines]
-    block = Block(lines, text, old.role, formulas, old.listed)
+    block = replace(old, lines=lines, text=text, objects=objects, doubtful_join=False)
     style = track.style and replace(
         track.style, emphasis=[replace(each, range=moved(each.range)) for each in track.style.emphasis]
     )
@@ -72,14 +83,14 @@ def with_source(track: Track, text: str) -> Track:
 
 
 def with_translation(track: Track, text: str, origin: Origin = Origin.EDITOR) -> Track:
-    """Empty text keeps the original. Emphasis stays on the words that are still there."""
-    text, old = text or track.block.text, track.translation or Translation()
-    starts = [text.find(_cut(old.text, each)) for each in old.emphasis]
+    """Empty text keeps the original. New wording without markup keeps the emphasis on the words that are still there."""
+    text, (old, emphasised) = text or track.block.text, markup.parsed(translation_of(track))
+    phrases = {number: _cut(old, span) for number, span in emphasised if text != old and _cut(old, span) in text}
     emphasis = [
-        TextRange(start, start + each.end - each.start) if start >= 0 else TextRange(0, 0)
-        for start, each in zip(starts, old.emphasis, strict=True)
+        TextRange(start := text.find(phrase := phrases.get(number, "")), start + len(phrase))
+        for number in range(1, max(phrases, default=0) + 1)
     ]
-    return replace(track, translation=Translation(text, origin, emphasis), doubts=[])
+    return replace(track, translation=markup.inlined(Translation(text, origin, emphasis)), doubts=[])
 
 
 def with_look(track: Track, look: Look, picture: Box) -> Track:
@@ -112,7 +123,7 @@ def inside(box: Box, picture: Box) -> Box:
     return box
 
 
-def _cut(text: str, found: TextRange) -> str:
+def _cut(text: str, found: TextRange | InlineObject) -> str:
     return text[found.start : found.end]
 
 

@@ -39,19 +39,26 @@ def parse_script(document: Any) -> Script:
     if not isinstance(document, dict) or not isinstance(document.get("tracks", []), list):
         raise InputError("it is not a script")
     version = document.get("format_version")
-    if str(version) != str(FORMAT_VERSION):
-        raise InputError(f"its format_version is {version}, and this release reads {FORMAT_VERSION}")
+    if str(version) not in map(str, range(1, FORMAT_VERSION + 1)):
+        raise InputError(f"its format_version is {version}, and this release reads 1 to {FORMAT_VERSION}")
     tracks = [_track(position, each) for position, each in enumerate(document.get("tracks", []))]
     head = _parsed(Script, {name: value for name, value in document.items() if name != "tracks"})
-    return checked(Script(**{**vars(head), "tracks": tracks}))
+    return checked(Script(**{**vars(head), "format_version": FORMAT_VERSION, "tracks": tracks}))
 
 
 def _track(position: int, document: Any) -> Track:
     try:
-        return _parsed(Track, document)
+        return _parsed(Track, _upgraded(document))
     except InputError as error:
         name = document.get("id") if isinstance(document, dict) else None
         raise InputError(f"track {name or f'number {position + 1}'}: {error}") from error
+
+
+def _upgraded(track: Any) -> Any:
+    """Format 1 called a block's objects its formulas."""
+    if isinstance(track, dict) and isinstance(block := track.get("block"), dict) and "formulas" in block:
+        return track | {"block": {"objects" if name == "formulas" else name: value for name, value in block.items()}}
+    return track
 
 
 def _parsed(kind: type[wire.T], document: Any) -> wire.T:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ktrans.contracts.script import Track
 from ktrans.contracts.timing import SECOND, Nanos
 from ktrans.contracts.translation import Origin, Pair
-from ktrans.script.edits import translation_of, typed, with_translation
+from ktrans.script.edits import typed, with_translation, wording_of
 from ktrans.wording.writing import TranslationRow
 
 
@@ -14,7 +14,7 @@ def rows_of(timed: Iterable[tuple[Nanos, Track]], lecture: str, start: Nanos) ->
     """One row for each distinct source and translation, with the first time given for it, counted from `start`."""
     rows: dict[tuple[str, str], TranslationRow] = {}
     for time, track in timed:
-        texts = track.block.text, translation_of(track)
+        texts = track.block.text, wording_of(track)
         rows.setdefault(texts, TranslationRow(*texts, lecture, (time - start) / SECOND))
     return list(rows.values())
 
@@ -37,7 +37,7 @@ def imported(tracks: list[Track], pairs: list[Pair]) -> tuple[list[Track], list[
     for track in tracks:
         matched.add(source := typed(track.block.text, "a source"))
         # One source may rightly have two translations, and then the file has a row for each.
-        if source in targets and typed(translation_of(track), "a translation") not in targets[source]:
+        if source in targets and typed(wording_of(track), "a translation") not in targets[source]:
             changed.append(with_translation(track, targets[source][-1]))
     return changed, [source for source in targets if source not in matched]
 
@@ -49,5 +49,5 @@ def from_memory(tracks: list[Track], memory: list[Pair]) -> list[Track]:
         with_translation(track, targets[track.block.text], Origin.MEMORY)
         for track in tracks
         if not (track.translation and track.translation.origin is Origin.EDITOR)
-        if targets.get(track.block.text) not in (None, translation_of(track))
+        if targets.get(track.block.text) not in (None, wording_of(track))
     ]

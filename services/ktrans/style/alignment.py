@@ -2,17 +2,23 @@
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style
-from ktrans.style.room import Walls
+from ktrans.style.obstacles import Walls
 
 FLUSH = 0.22
 """In ems. Side bearings move a first glyph's ink by less."""
 CENTRED = 0.35
 """In ems. A closing bracket or stop moves the middle of the ink by less."""
+FIRST_INDENT = 2
+"""In ems, of a Chinese paragraph."""
+INDENTED = 3
+"""In ems. A line that starts this near the left edge of a list is one of its levels."""
 SIBLING_SIZES = 1.35
 SIBLING_REACH = 8
 """In ems, above or below."""
 VOTES = {Alignment.LEFT: (0.4, 1.0), Alignment.CENTRE: (0.0, 1.0), Alignment.RIGHT: (0.0, 0.6)}
 """From any block, and from a sibling. Middles and right edges meet by chance more often than left edges."""
+SLANTED = 0.45, 1.2
+"""In radians. Text at such an angle labels a tick above it, and its upper end stays there."""
 PAGE_MARGIN = 0.1
 """Of the picture's width. Text that starts within this stands at the left margin."""
 LABEL = 10
@@ -23,17 +29,32 @@ def by_lines(lines: list[Box], size: float) -> Alignment | None:
     """None if the lines fit more than one alignment."""
     if len(lines) < 2:
         return None
+    indent = (lines[0].left - lines[1].left) / size
+    if abs(indent - FIRST_INDENT) < 2 * FLUSH and lines[0].right > lines[1].right - size:
+        return Alignment.LEFT
     edges: dict[Alignment, tuple[list[float], float]] = {
         Alignment.LEFT: ([line.left for line in lines], FLUSH * 2),
         Alignment.CENTRE: ([line.centre.x for line in lines], CENTRED),
         Alignment.RIGHT: ([line.right for line in lines], FLUSH),
     }
     fitting = [alignment for alignment, (at, slack) in edges.items() if max(at) - min(at) < slack * size + 1]
-    return fitting[0] if len(fitting) == 1 else None if fitting else Alignment.LEFT
+    justified = len(fitting) > 1 and lines[0].width > LABEL / 2 * size and len(lines) > 2
+    return fitting[0] if len(fitting) == 1 else None if fitting and not justified else Alignment.LEFT
+
+
+def in_list(style: Style, items: list[Style]) -> bool:
+    """Is it a level of a list, though it has no marker?"""
+    return any(
+        0 <= style.area.top - item.area.bottom < style.size
+        and -style.size < style.area.left - item.area.left < INDENTED * style.size
+        for item in items
+    )
 
 
 def by_surroundings(style: Style, others: list[Style], walls: Walls, picture: Box) -> Alignment:
     area, size = style.area, style.size
+    if SLANTED[0] < abs(style.angle) < SLANTED[1]:
+        return Alignment.RIGHT if style.angle < 0 else Alignment.LEFT
     before, after = area.left - walls.box.left, walls.box.right - area.right
     boxed = walls.left and walls.right and abs(before - after) < 2 * CENTRED * size + 0.02 * walls.box.width
     votes = _votes(style, others)

@@ -8,7 +8,7 @@ import numpy as np
 from ktrans.contracts.style import Colour, Effect
 from ktrans.imaging.fill import smooth_fill
 from ktrans.imaging.pixels import grow
-from ktrans.style.specimen import LineCrop
+from ktrans.style.line_crop import LineCrop
 
 REACH = 0.2
 """In ems: the furthest that an effect shows from its glyphs."""
@@ -35,13 +35,13 @@ def coverage_of(effect: Effect, glyphs: np.ndarray, size: float) -> np.ndarray:
     return cv2.GaussianBlur(shape, (0, 0), effect.blur * size) if effect.blur else shape
 
 
-def read_effect(specimen: LineCrop, size: float, ink: Colour) -> tuple[Effect | None, float]:
+def read_effect(crop: LineCrop, size: float, ink: Colour) -> tuple[Effect | None, float]:
     """With the share of the variation round the glyphs that it explains."""
-    part = np.s_[:, : specimen.ink.left + round(SAMPLE_EMS * size)]
-    pixels = specimen.pixels[part].astype(np.float32)
-    glyphs = specimen.glyphs[part] & (np.abs(pixels - ink.rgb).max(axis=2) < 90)
-    zone = grow(specimen.glyphs[part], REACH * size)
-    ring = zone & ~grow(glyphs, 1) & ~grow(specimen.underline[part], 2)
+    part = np.s_[:, : crop.ink.left + round(SAMPLE_EMS * size)]
+    pixels = crop.pixels[part].astype(np.float32)
+    glyphs = crop.glyphs[part] & (np.abs(pixels - ink.rgb).max(axis=2) < 90)
+    zone = grow(crop.glyphs[part], REACH * size)
+    ring = zone & ~grow(glyphs, 1) & ~grow(crop.decoration[part], 2)
     if size < SMALLEST_EM or not ring.any() or zone.all() or not glyphs.any():
         return None, 0.0
     ground = smooth_fill(pixels, ~zone)[ring]

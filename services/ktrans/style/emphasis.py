@@ -1,4 +1,4 @@
-"""Finds the words of a block that differ from the rest in colour, weight or underline."""
+"""Finds the words of a block that differ from the rest in colour, weight, slant or decoration."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -8,46 +8,99 @@ import cv2
 import numpy as np
 import regex
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Colour, Emphasis, Pen
-from ktrans.contracts.text import Block, TextRange
-from ktrans.style.matching import Match, set_line
-from ktrans.style.specimen import LineCrop, stroke_width
+from ktrans.contracts.text import Block, Label, TextRange
+from ktrans.imaging.labels import BOLD, ITALIC
+from ktrans.imaging.pixels import grow
+from ktrans.style.line_crop import LineCrop, stroke_width
 
 WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|(?:(?![\p{Han}\p{Hiragana}\p{Katakana}])[\p{L}\p{N}'’])+")
 OTHER_COLOUR = 24
 """Distance in Lab. Thin words come out paler than thick ones, so lightness counts for half."""
-OTHER_WEIGHT = 1.27
-"""The ratio of stroke widths. Bold faces are 1.4 to 1.8 times as thick as their regular ones."""
-BOLD = 1.28
-"""The least stroke width of a bold word, against the regular face."""
-WEIGHABLE = 16
-"""Pixels to the em. In smaller type one word's strokes are too few to weigh."""
+SWITCH = 1.0
+"""In ems of text of which the segmenter is sure: the evidence that it takes to change weight or slant mid-line."""
+COVERED = 0.55
+"""The share of a word's length that its decoration spans."""
+STRIKE = 0.12
+"""In ems above the baseline. A lower line is an underline."""
 
 
 @dataclass(frozen=True)
-class _Word:
+class Word:
     text: str
     range: TextRange
-    length: int
-    colour: np.ndarray
-    thickness: float
-    """Of its strokes, in pixels."""
-    underlined: bool
+    length: float
+    """In ems."""
+    stroke: float
+    """Their width, in pixels."""
+    bold: float
+    italic: float
+    underline: bool
+    strike: bool
+    highlight: np.ndarray | None
+    crop: LineCrop
+    columns: slice
 
 
-def read_pens(block: Block, specimens: list[LineCrop], match: Match) -> tuple[Pen, list[Emphasis]]:
+def words_of(block: Block, crops: list[LineCrop]) -> list[Word]:
+    words = []
+    for crop in crops:
+        for found in WORD.finditer(crop.line.text):
+            start, end = (crop.line.start + at for at in found.span())
+            columns = crop.columns(*found.span())
+            if (
+                not any(each.start < end and start < each.end for each in block.objects)
+                and crop.glyphs[:, columns].any()
+            ):
+                words.append(_word(crop, found[0], TextRange(start, end), columns))
+    return words
+
+
+def _word(crop: LineCrop, text: str, span: TextRange, columns: slice) -> Word:
+    inked = Box.of_mask(crop.glyphs[:, columns])
+    columns = slice(columns.start + inked.left, columns.start + inked.right)
+    decoration, band = crop.decoration[:, columns], crop.labels[:, columns] == Label.BAND.value
+    cut = max(0, round(crop.baseline - STRIKE * crop.em))
+    # Glyphs hide a strike where it crosses them.
+    crossed = grow(decoration[:cut], 0.2 * crop.em) if cut else decoration[:0]
+    clear = band & ~grow(crop.glyphs[:, columns], 1)
+    highlighted = band.any(axis=0).mean() > COVERED and clear.sum() > crop.glyphs[:, columns].sum() / 2
+    return Word(
+        text,
+        span,
+        inked.width / crop.em,
+        stroke_width(crop.contrast[:, columns]) + 1e-3,
+        crop.chance(BOLD, columns),
+        crop.chance(ITALIC, columns),
+        bool(decoration[cut:].any(axis=0).mean() > COVERED),
+        bool(crossed.any(axis=0).mean() > COVERED),
+        np.median(crop.pixels[:, columns][clear], axis=0) if highlighted else None,
+        crop,
+        columns,
+    )
+
+
+def share_of_bold(words: list[Word]) -> float:
+    return float(np.average([word.bold for word in words], weights=[word.length for word in words]))
+
+
+def read_pens(words: list[Word], weights: list[int], peak_coverage: float) -> tuple[Pen, list[Emphasis]]:
     """The block's main pen, and the ranges that are written with another."""
-    words = [word for specimen in specimens for word in _words(block, specimen, match)]
-    if not words:
-        return Pen(Colour.of(specimens[0].colour(slice(None), match.peak_coverage)), match.type.weight), []
+    lengths = np.array([word.length for word in words])
+    colours = settled(np.array([word.crop.colour(word.columns, peak_coverage) for word in words]), lengths)
+    banded = np.array([word.highlight is not None for word in words])
+    bands = iter(settled(np.array([w.highlight for w in words if w.highlight is not None]), lengths[banded]))
+    italic = steady(np.array([word.italic for word in words]), lengths)
     pens = [
-        Pen(colour, weight, match.type.italic, word.underlined)
-        for word, colour, weight in zip(words, _colours(words), _weights(words, match), strict=True)
+        Pen(colours[at], weights[at], italic[at], word.underline, word.strike, next(bands) if banded[at] else None)
+        for at, word in enumerate(words)
     ]
-    lengths: Counter[Pen] = Counter()
-    for word, pen in zip(words, pens, strict=True):
-        lengths[pen] += word.length
-    main = lengths.most_common(1)[0][0]
+    totals: Counter[Pen] = Counter()
+    for pen, length in zip(pens, lengths.tolist(), strict=True):
+        totals[pen] += round(100 * length)
+    # A strike must never spread to words that lacked it.
+    main = replace(totals.most_common(1)[0][0], strike=all(pen.strike for pen in pens))
     emphasis = []
     for pen, run in groupby(zip(pens, words, strict=True), lambda pair: pair[0]):
         ranges = [word.range for _, word in run]
@@ -56,65 +109,27 @@ def read_pens(block: Block, specimens: list[LineCrop], match: Match) -> tuple[Pe
     return main, emphasis
 
 
-def _words(block: Block, specimen: LineCrop, match: Match) -> list[_Word]:
-    words = []
-    for found in WORD.finditer(specimen.line.text):
-        start, end = (specimen.line.start + at for at in found.span())
-        columns = specimen.columns(*found.span())
-        if any(f.start <= start < f.end for f in block.formulas) or not specimen.glyphs[:, columns].any():
-            continue
-        words.append(
-            _Word(
-                found[0],
-                TextRange(start, end),
-                columns.stop - columns.start,
-                specimen.colour(columns, match.peak_coverage),
-                stroke_width(specimen.contrast[:, columns]),
-                bool(specimen.underline[:, columns].any(axis=0).mean() > 0.55),
-            )
-        )
-    return words
+def steady(chances: np.ndarray, lengths: np.ndarray) -> list[bool]:
+    """The likeliest run of yes and no, when each change has a cost: Viterbi's algorithm."""
+    paths: list[tuple[float, list[bool]]] = [(0.0, []), (0.0, [])]
+    for evidence in (2 * chances - 1) * lengths:
+        steps = [
+            max((score - SWITCH / 2 * (was != now), path) for was, (score, path) in enumerate(paths)) for now in (0, 1)
+        ]
+        paths = [(score + evidence * now, [*path, bool(now)]) for now, (score, path) in enumerate(steps)]
+    return max(paths)[1]
 
 
-def _colours(words: list[_Word]) -> list[Colour]:
-    """Each word takes the median colour of the words that look like it."""
-    rgb = np.array([word.colour for word in words], np.float32)
+def settled(rgb: np.ndarray, lengths: np.ndarray, within: float = OTHER_COLOUR) -> list[Colour]:
+    """Each colour becomes the median of those that look like it."""
+    if not len(rgb):
+        return []
+    rgb, counts = rgb.astype(np.float32), np.ceil(4 * lengths).astype(int)
     lab = cv2.cvtColor(rgb[None] / 255, cv2.COLOR_RGB2Lab)[0] * (0.5, 1, 1)
-    lengths = np.array([word.length for word in words])
-    alike = np.linalg.norm(lab[:, None] - lab, axis=2) < OTHER_COLOUR
-    left = np.ones(len(words), bool)
+    alike = np.linalg.norm(lab[:, None] - lab, axis=2) < within
+    left = np.ones(len(rgb), bool)
     while left.any():
-        members = alike[np.argmax((alike @ (lengths * left)) * left)] & left
-        rgb[members] = np.median(np.repeat(rgb[members], lengths[members], axis=0), axis=0)
+        members = alike[np.argmax((alike @ (counts * left)) * left)] & left
+        rgb[members] = np.median(np.repeat(rgb[members], counts[members], axis=0), axis=0)
         left &= ~members
     return [Colour.of(colour) for colour in rgb]
-
-
-def _weights(words: list[_Word], match: Match) -> list[int]:
-    """If the words fall into a thin and a thick group, those are regular and bold."""
-    thickness = np.log([max(word.thickness, 0.1) for word in words])
-    lengths = np.array([word.length for word in words], float)
-    even = [match.type.weight] * len(words)
-    if match.size < WEIGHABLE or np.ptp(thickness) < np.log(OTHER_WEIGHT):
-        return even
-    # Some words simply have thicker strokes, so each is held against itself in the regular weight.
-    regular = replace(match.type, weight=400)
-    thickness -= np.log(
-        [stroke_width(set_line(regular, word.text, match.size, match.softness)) + 1e-3 for word in words]
-    )
-
-    def spread(cut: float) -> float:
-        sides = (thickness <= cut, thickness > cut)
-        return sum(
-            float(lengths[side] @ np.square(thickness[side] - thickness[side].mean())) for side in sides if side.any()
-        )
-
-    thick = thickness > min(thickness, key=spread)
-    if min(lengths[thick].sum(), lengths[~thick].sum()) < 1.4 * match.size:
-        return even
-    if np.median(thickness[thick]) - np.median(thickness[~thick]) < np.log(OTHER_WEIGHT):
-        return even
-    # Latin letters in a Chinese line come from another face, which may simply be sturdier.
-    if np.median(thickness[thick]) < np.log(BOLD) or np.median(thickness[~thick]) > np.log(BOLD):
-        return even
-    return [700 if is_thick else min(400, match.type.weight) for is_thick in thick]

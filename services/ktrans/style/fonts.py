@@ -50,6 +50,7 @@ LATIN = {
         "CMU Serif",
     ),
     FaceKind.HAND: ("Comic Neue", "Comic Sans MS", "LXGW WenKai"),
+    FaceKind.KAI: ("Caladea", "Cambria", "Liberation Serif", "Times New Roman", "DejaVu Serif"),
     FaceKind.MONO: ("DejaVu Sans Mono", "Liberation Mono", "Consolas", "Courier New"),
 }
 """The faces that slides are set in, and their free twins. The first that is installed is its kind's default."""
@@ -57,6 +58,7 @@ WIDE_FAMILIES = {
     FaceKind.SANS: ("Noto Sans CJK {region}", "Source Han Sans {region}"),
     FaceKind.SERIF: ("Noto Serif CJK {region}", "Source Han Serif {region}", "Songti {region}", "SimSun"),
     FaceKind.HAND: ("LXGW WenKai", "Kaiti {region}", "KaiTi", "AR PL UKai CN"),
+    FaceKind.KAI: ("LXGW WenKai", "Kaiti {region}", "KaiTi", "AR PL UKai CN", "Noto Serif CJK {region}"),
     FaceKind.MONO: ("Noto Sans CJK {region}",),
 }
 REGIONS = {"zh-Hant": "TC", "ja": "JP", "ko": "KR"}

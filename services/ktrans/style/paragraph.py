@@ -1,34 +1,30 @@
 """A translation as pieces that can be wrapped, by its language's rules for breaking lines."""
 
+import unicodedata
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import groupby
+from functools import cached_property, lru_cache
+from itertools import accumulate, groupby
 
-import numpy as np
 import regex
 from uniseg.linebreak import line_break_boundaries
 
 from ktrans.contracts.style import Pen, Style
-from ktrans.contracts.translation import Translation
-from ktrans.language.writing import UNREAD
+from ktrans.language import markup
+from ktrans.language.writing import UNREAD, is_wide, word_breaks
+from ktrans.style.cutouts import Cutout
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
 
 HANGING = "，。、；：！？）》"
 """Full-width marks whose right half is empty, and takes no room at the end of a line."""
-SIGN = regex.compile(r"(?!\ufffc)\p{S}")
 KEPT_TOGETHER = regex.compile(r"\S*[\w.]/\S+|\d\s(?=\p{L}{1,3}\b)")
 """Paths and addresses, and a number with its unit."""
+EXTENTS = {False: (0.76, 0.22), True: (0.86, 0.12)}
+"""In ems above and below the baseline, for Latin and for wide characters."""
+LONGEST_WORD = 3
+"""Chinese characters that are moved to the next line so that a word stays whole."""
 
-
-@dataclass(frozen=True, eq=False)
-class Formula:
-    """A stretch of the source's own pixels."""
-
-    text: str
-    premultiplied: np.ndarray
-    baseline: float
-    """In its rows."""
+Mark = Pen | Cutout
 
 
 @dataclass(frozen=True)
@@ -38,7 +34,7 @@ class Run:
     type: Type
     width: float
     """In ems."""
-    formula: Formula | None = None
+    cutout: Cutout | None = None
 
 
 Word = list[Run]
@@ -47,26 +43,20 @@ Word = list[Run]
 
 class Paragraph:
     def __init__(
-        self,
-        fonts: Fonts,
-        style: Style,
-        translation: Translation,
-        formulas: list[Formula],
-        language: str,
-        upright: bool,
+        self, fonts: Fonts, style: Style, translation: str, objects: list[Cutout], language: str, upright: bool = False
     ) -> None:
-        text = " ".join(translation.text.split())
-        emphasised = translation.emphasis if text == translation.text else []
-        # A reviewed translation knows nothing of a sign that OCR passed over, unless it spells the sign out.
-        for formula in () if SIGN.search(text) else formulas:
-            text += f" {formula.text}" * (formula.text == UNREAD and UNREAD not in text)
-        marks: list[Pen | Formula] = [style.pen] * len(text)
-        for emphasis, found in zip(style.emphasis, emphasised, strict=False):
-            marks[found.start : found.end] = [emphasis.pen] * len(marks[found.start : found.end])
-        for formula in formulas:
-            if span := _locate(formula.text, text, marks):
-                marks[span[0] : span[1]] = [formula] * (span[1] - span[0])
-        self.text, self._style = text, style
+        text, emphasised = markup.parsed(markup.tidied(translation))
+        marks: list[Mark] = [style.pen] * len(text)
+        for number, span in emphasised:
+            if number <= len(style.emphasis):
+                marks[span.start : span.end] = [style.emphasis[number - 1].pen] * (span.end - span.start)
+        placed = {number for number, _ in emphasised}
+        self.lost_strike = any(each.pen.strike and at not in placed for at, each in enumerate(style.emphasis, 1))
+        self.lost_objects = [each for at, each in enumerate(objects, 1) if not _place(each, at, text, marks)]
+        for each in self.lost_objects:
+            if each.text == UNREAD or markup.PLACEHOLDER.fullmatch(each.text):  # No translator could have retyped it.
+                text, marks = f"{text} {UNREAD}", [*marks, style.pen, each]
+        self.text, self.style, self.wide = text, style, is_wide(text)
         self._type = Type(fonts, style.kind, style.family, language=language, upright=upright)
         kept = {
             at
@@ -74,49 +64,69 @@ class Paragraph:
             if found[0].isascii() and len(found[0]) < 30
             for at in range(found.start() + 1, found.end() + found[0][-1].isspace())
         }
-        breaks = [
+        self._ends = [
             at
             for at in _line_breaks(text)
-            if at == len(text) or not (at in kept or (isinstance(marks[at], Formula) and marks[at] is marks[at - 1]))
+            if at == len(text)
+            or text[at - 1] == "\n"
+            or not (at in kept or (isinstance(marks[at], Cutout) and marks[at] is marks[at - 1]))
         ]
         self.words = [
-            self._word(text[start:end], marks[start:end]) for start, end in zip([0, *breaks], breaks, strict=False)
+            self._word(text[start:end], marks[start:end])
+            for start, end in zip([0, *self._ends], self._ends, strict=False)
         ]
-        self._widths = [sum(run.width for run in word) for word in self.words]
+        self._sums = [0.0, *accumulate(sum(run.width for run in word) for word in self.words)]
         self._tails = [_tail(word[-1]) for word in self.words]
 
-    def _word(self, text: str, marks: list[Pen | Formula]) -> Word:
+    def _word(self, text: str, marks: list[Mark]) -> Word:
         runs = []
         for mark, pairs in groupby(zip(marks, text, strict=True), lambda pair: pair[0]):
             piece = "".join(character for _, character in pairs)
-            if isinstance(mark, Formula):
-                runs.append(
-                    Run(piece, self._style.pen, self._type, mark.premultiplied.shape[1] / self._style.size, mark)
-                )
+            if isinstance(mark, Cutout):
+                runs.append(Run(piece, self.style.pen, self._type, mark.box.width / self.style.size, mark))
             else:
-                face = replace(self._type, weight=mark.weight, italic=mark.italic)
-                runs.append(Run(piece, mark, face, face.width(piece)))
+                face, piece = replace(self._type, weight=mark.weight, italic=mark.italic), piece.replace(UNREAD, "")
+                runs.append(Run(piece.replace("\n", " "), mark, face, face.width(piece.replace("\n", " "))))
         return runs
 
     def width_of(self, line: range) -> float:
         """In ems, without the space at its end."""
-        return sum(self._widths[line.start : line.stop]) - self._tails[line.stop - 1]
+        return self._sums[line.stop] - self._sums[line.start] - self._tails[line.stop - 1]
+
+    def extents_of(self, line: range) -> tuple[float, float]:
+        """In ems above and below the baseline. A fraction makes its line taller."""
+        above, below = EXTENTS[self.wide]
+        for cutout in (run.cutout for word in self.words[line.start : line.stop] for run in word if run.cutout):
+            above = max(above, (cutout.baseline - cutout.box.top - 2) / self.style.size)
+            below = max(below, (cutout.box.bottom - cutout.baseline - 2) / self.style.size)
+        return above, below
 
     @property
     def width(self) -> float:
         return self.width_of(range(len(self.words)))
 
+    @cached_property
+    def _word_breaks(self) -> set[int]:
+        return word_breaks(self.text)
+
     def wrap(self, width: float, indent: float = 0.0) -> list[range] | None:
-        """The words of each line; None if one word is wider than `width` ems."""
-        lines, start, used = [], 0, indent
-        for index, (advance, tail) in enumerate(zip(self._widths, self._tails, strict=True)):
-            if used + advance - tail > width and index > start:
-                lines.append(range(start, index))
-                start, used = index, 0.0
-            if used + advance - tail > width:
+        """The words of each line; None if one word is wider than `width` ems. A negative indent is a hanging one."""
+        lines: list[range] = []
+        start, count = 0, len(self.words)
+        while start < count:
+            room, stop = width - max(0.0, -indent if lines else indent), start
+            while stop < count and self.width_of(range(start, stop + 1)) <= room:
+                stop += 1
+                if self.text[self._ends[stop - 1] - 1] == "\n":
+                    break
+            if stop == start:
                 return None
-            used += advance
-        return [*lines, range(start, len(self.words))]
+            if self.wide and stop < count:
+                whole = range(stop, max(start + LONGEST_WORD - 1, stop - LONGEST_WORD), -1)
+                stop = next((at for at in whole if self._ends[at - 1] in self._word_breaks), stop)
+            lines.append(range(start, stop))
+            start = stop
+        return lines
 
     def balanced(self, width: float, indent: float, count: int) -> list[range]:
         """The narrowest wrapping into `count` lines, which leaves no stray word on the last."""
@@ -132,7 +142,7 @@ class Paragraph:
 
 
 def _tail(run: Run) -> float:
-    if run.formula:
+    if run.cutout or not run.text:
         return 0.0
     return run.type.width(" ") if run.text.endswith(" ") else 0.5 * (run.text[-1] in HANGING)
 
@@ -143,10 +153,26 @@ def _line_breaks(text: str) -> tuple[int, ...]:
     return tuple(line_break_boundaries(text))
 
 
-def _locate(formula: str, text: str, marks: list[Pen | Formula]) -> tuple[int, int] | None:
-    """Where a translation holds a formula, with any spacing."""
-    pattern = r"\s*".join(regex.escape(character) for character in formula if not character.isspace())
-    for found in regex.finditer(rf"(?<![A-Za-z]){pattern}(?![A-Za-z])", text):
-        if not any(isinstance(mark, Formula) for mark in marks[found.start() : found.end()]):
-            return found.span()
-    return None
+def _is_plain(character: str) -> bool:
+    return character.isascii() and character.isalnum()
+
+
+def _place(cutout: Cutout, number: int, text: str, marks: list[Mark]) -> bool:
+    """Marks where a translation holds an object: by its number, or by its text with any spacing and punctuation."""
+    folded = "".join(
+        unicodedata.normalize("NFKC", character)[0] for character in text.replace("。", ".").replace("、", ",")
+    )
+    own = [
+        unicodedata.normalize("NFKC", character)[0] for character in cutout.text.replace("。", ".").replace("、", ",")
+    ]
+    pattern = r"\s*".join(regex.escape(character) for character in own if not character.isspace())
+    pattern = "_+" if set(own) == {"_"} else pattern
+    before, after = (r"(?<![A-Za-z\d])" * _is_plain(own[0]), r"(?![A-Za-z\d])" * _is_plain(own[-1]))
+    # A raised mark clings to its word.
+    alone, clinging = before + pattern + after, (r"(?<!\d)" if own[0].isdigit() else before) + pattern + after
+    for wanted in (regex.escape(markup.placeholder(number)), alone, clinging):
+        for found in regex.finditer(wanted, folded):
+            if not any(isinstance(mark, Cutout) for mark in marks[found.start() : found.end()]):
+                marks[found.start() : found.end()] = [cutout] * len(found[0])
+                return True
+    return False

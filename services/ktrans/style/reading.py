@@ -1,142 +1,195 @@
 """Reads the style of each block of a slide."""
 
-from dataclasses import replace
+from collections import defaultdict
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.style import Alignment, Colour, FaceKind, Pen, Style, Subject
-from ktrans.contracts.text import Block, Role
+from ktrans.contracts.style import (
+    Alignment,
+    Colour,
+    FaceKind,
+    Pen,
+    ReadStylesRequest,
+    ReadStylesResponse,
+    Style,
+    Subject,
+    TextStyle,
+)
+from ktrans.contracts.text import Block, Label, Role
+from ktrans.imaging.labels import segmentation_of
 from ktrans.imaging.plane import Plane
 from ktrans.language.writing import is_wide
 from ktrans.parallel import each
-from ktrans.style.alignment import by_lines, by_surroundings
+from ktrans.style.alignment import by_lines, by_surroundings, in_list
 from ktrans.style.effects import read_effect
-from ktrans.style.emphasis import read_pens
+from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
 from ktrans.style.face_reader import FaceReader, FaceReading
 from ktrans.style.fonts import Fonts
-from ktrans.style.glyphs import MissingGlyph
-from ktrans.style.matching import excerpt, match
-from ktrans.style.room import FreeSpace, ObstacleMap, companions
-from ktrans.style.specimen import LineCrop, lean, middle
+from ktrans.style.glyphs import MissingGlyph, Type
+from ktrans.style.lecture_styles import Measurement, settle
+from ktrans.style.line_crop import LineCrop, lean
+from ktrans.style.matching import SOFTNESS, FaceMatch, excerpt, match
+from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
+from ktrans.style.weights import find_bold
 
 SINGLE_PITCH = 1.2
-SAME_SIZE = 0.07
-"""Authors pick sizes that differ by more than this; measurements of one size differ by less."""
 UNEVEN = 10
 """Levels. Strokes that stray further from one colour bear the reader out."""
 SURE_EFFECT, EFFECT_EM = 0.95, 28
 """This belief of the reader's needs no such support, in type of so many pixels."""
 WELL_EXPLAINED = 0.8
 """The share of what lies round the glyphs. A plain outline or shadow that accounts for more is drawn as it is."""
-SURE_KIND = 0.9
-"""Below this belief of the reader's, a block whose face was not recognised takes its siblings' face."""
+SAME_COLOUR = 12
+"""Distance in Lab, within which the blocks of one style have one colour."""
 
 
-def read_styles(fonts: Fonts, reader: FaceReader, stills: list[np.ndarray], subjects: list[Subject]) -> list[Style]:
+@dataclass(frozen=True)
+class _Measured:
+    """A block by itself."""
+
+    block: Block
+    plane: Plane
+    crops: list[LineCrop]
+    main: LineCrop
+    words: list[Word]
+    face: FaceMatch
+    reading: FaceReading
+    measurement: Measurement
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [crop.ink.moved(crop.box.left, crop.box.top) for crop in self.crops]
+
+
+def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) -> ReadStylesResponse:
     """A subject that has a style keeps it."""
-    read = each(lambda subject: _read(fonts, reader, stills[subject.stills[0]], subject), subjects)
-    styles = _harmonised(subjects, [style for style, _, _ in read], [belief for _, belief, _ in read])
-    scenery = ObstacleMap(stills, subjects)
-    for index, (subject, style, (_, _, alignment)) in enumerate(zip(subjects, styles, read, strict=True)):
-        if subject.style:
-            styles[index] = subject.style
-        elif subject.block.role is Role.PROSE:
-            if alignment is None:
-                walls = FreeSpace(scenery, subject, Plane(style.angle), style.area, style.size).walls()
-                others = [styles[other] for other in companions(subjects, index)]
-                alignment = by_surroundings(style, others, walls, scenery.picture)
-            styles[index] = replace(
-                style,
-                alignment=alignment,
-                indent=style.indent * (alignment is Alignment.LEFT and not subject.block.listed),
-            )
-    return styles
+    stills, subjects = request.stills, request.subjects
+    found = each(lambda subject: _measure(fonts, reader, stills[subject.stills[0]], subject), subjects)
+    measured = {index: block for index, block in enumerate(found) if block}
+    shared, known = settle([block.measurement for block in measured.values()], request.known)
+    groups: defaultdict[TextStyle, list[int]] = defaultdict(list)
+    for index, style in zip(measured, shared, strict=True):
+        groups[style].append(index)
+    styles = [subject.style or _bare(subject.block) for subject in subjects]
+    for style, members in groups.items():
+        for index, own in zip(members, _styles([measured[at] for at in members], style), strict=True):
+            styles[index] = own
+    obstacles = ObstacleMap(stills, subjects)
+
+    items = [style for style, subject in zip(styles, subjects, strict=True) if subject.block.listed]
+
+    def aligned(index: int) -> Style:
+        subject, style = subjects[index], styles[index]
+        if index not in measured:
+            return style
+        listed = subject.block.listed or subject.block.leader or in_list(style, items)
+        alignment = Alignment.LEFT if listed else by_lines(measured[index].boxes, style.size)
+        if alignment is None:
+            others = [styles[other] for other in companions(subjects, index)]
+            alignment = by_surroundings(style, others, FreeSpace(obstacles, subject, style).walls(), obstacles.picture)
+        return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
+
+    return ReadStylesResponse([aligned(index) for index in range(len(subjects))], known)
 
 
-def _read(
-    fonts: Fonts, reader: FaceReader, still: np.ndarray, subject: Subject
-) -> tuple[Style, float, Alignment | None]:
-    """The style, the belief in its face, and the alignment if the block itself shows it."""
-    if subject.style:
-        return subject.style, 1.0, None
-    block = subject.block
-    plane = Plane(round(max(block.lines, key=lambda line: line.length).angle, 4))
-    if block.role is not Role.PROSE:
-        return _outline(block, plane), 0.0, None
-    specimens = [LineCrop(still, line, plane) for line in block.lines]
-    main = max(specimens, key=lambda specimen: (is_wide(specimen.line.text), specimen.ink.width))
-    skew = lean(main.contrast, (0.0, float(np.tan(plane.angle)))) if 0 < abs(plane.angle) < 0.6 else 0.0
-    _, columns = excerpt(main, block.formulas)
-    (reading,) = reader.read([main.crop(columns if block.formulas else slice(None))])
+def _plane(block: Block) -> Plane:
+    return Plane(round(max(block.lines, key=lambda line: line.length).angle, 4))
+
+
+def _measure(fonts: Fonts, reader: FaceReader, still: np.ndarray, subject: Subject) -> _Measured | None:
+    block, plane = subject.block, _plane(subject.block)
+    if subject.style or block.role is not Role.PROSE:
+        return None
+    crops = [LineCrop(still, line, plane) for line in block.lines]
+    if not (words := words_of(block, crops)):
+        return None
+    lengths = [sum(word.length for word in words if word.crop is crop) + 1e-3 for crop in crops]
+    main = max(zip(crops, lengths, strict=True), key=lambda pair: (is_wide(pair[0].line.text), pair[1]))[0]
+    (reading,) = reader.read([main.crop(excerpt(main, block.objects)[1] if block.objects else slice(None))])
+    # The reader has no class of its own for Kai.
+    kinds = np.average([segmentation_of(line).kinds for line in block.lines], axis=0, weights=lengths) + 1e-3
+    kinds = np.sqrt(
+        kinds
+        * [
+            reading.kinds.get(kind.name.lower(), reading.kinds["hand"] + reading.kinds["serif"] / 2)
+            for kind in FaceKind
+        ]
+    )
+    kinds[FaceKind.MONO.value - 1] *= not is_wide(block.text)
+    kinds[FaceKind.KAI.value - 1] *= is_wide(block.text)
+    if is_wide(block.text) and not main.is_filmed:  # On a slide, a brushed face is a formal one.
+        kinds[FaceKind.KAI.value - 1] += kinds[FaceKind.HAND.value - 1]
+        kinds[FaceKind.HAND.value - 1] = 0
+    size = float(np.average([crop.em for crop in crops], weights=lengths))
+    own = [word for word in words if word.crop is main] or words
+    bold = (share_of_bold(own) + reading.bold) / 2
+    weight, italic = 700 if bold > 0.5 else 400, np.mean([word.italic for word in own]) > 0.5
+    guess = Type(fonts, list(FaceKind)[kinds.argmax()], "", weight, bool(italic), upright=main.line.vertical)
     try:
-        found = match(fonts, main, block.formulas, reading, skew)
-        pen, emphasis = read_pens(block, specimens, found)
+        face = match(guess, main, block.objects, size)
     except MissingGlyph:
-        return _outline(block, plane), 0.0, None
-    boxes = [specimen.ink.moved(specimen.box.left, specimen.box.top) for specimen in specimens]
-    middles = [specimen.box.top + middle(specimen.contrast) for specimen in specimens]
-    pitch = (middles[-1] - middles[0]) / (len(boxes) - 1) if len(boxes) > 1 else SINGLE_PITCH * found.size
-    effect, explained = read_effect(main, found.size, pen.colour)
-    style = Style(
-        found.type.kind,
-        round(float(found.size), 2),
+        return None
+    family = "" if is_wide(block.text) else face.family
+    measurement = Measurement(face.size, kinds / kinds.sum(), family, sum(lengths))
+    return _Measured(block, plane, crops, main, words, face, reading, measurement)
+
+
+def _styles(blocks: list[_Measured], shared: TextStyle) -> list[Style]:
+    """Of the blocks of one style, which settle their weights, colours and softness together."""
+    regular = 300 if np.mean([block.face.light for block in blocks]) > 0.5 else 400
+    softness = float(np.median([block.face.softness for block in blocks]))
+    bold = find_bold([block.words for block in blocks], [block.reading.bold for block in blocks])
+    weights = [[700 if is_bold else regular for is_bold in words] for words in bold]
+    styles = each(lambda at: _style(blocks[at], shared, weights[at], softness), range(len(blocks)))
+    lengths = np.array([block.measurement.length for block in blocks])
+    colours = settled(np.array([style.pen.colour.rgb for style in styles]), lengths, SAME_COLOUR)
+    return [
+        replace(style, pen=replace(style.pen, colour=colour)) for style, colour in zip(styles, colours, strict=True)
+    ]
+
+
+def _style(own: _Measured, shared: TextStyle, weights: list[int], softness: float) -> Style:
+    block, plane, main, boxes, size = own.block, own.plane, own.main, own.boxes, shared.size
+    pen, emphasis = read_pens(own.words, weights, own.face.peak_coverage)
+    columns = excerpt(main, block.objects)[1] if block.objects else slice(None)
+    seen = (main.labels == Label.EFFECT.value).sum() > main.glyphs.sum() / 4
+    believed = max(own.reading.effects["outline"], own.reading.effects["shadow"]) > 0.5
+    effect, explained = read_effect(main, size, pen.colour) if seen or believed else (None, 0.0)
+    textured = _needs_generator(own.reading, explained, main, columns, size)
+    baselines = [crop.box.top + crop.baseline for crop in own.crops]
+    indent = boxes[0].left - boxes[1].left if len(boxes) > 1 else 0
+    return Style(
+        shared.kind,
+        size,
         pen,
         Box.union(boxes),
-        round(float(main.box.top + found.baseline - specimens.index(main) * pitch), 2),
-        round(float(pitch / found.size), 3),
-        family="" if is_wide(block.text) else found.type.family,
-        indent=float(boxes[0].left - boxes[1].left)
-        if len(boxes) > 1 and boxes[0].left - boxes[1].left > found.size
-        else 0.0,
+        round(baselines[0], 2),
+        round((baselines[-1] - baselines[0]) / (len(boxes) - 1) / size, 3) if len(boxes) > 1 else SINGLE_PITCH,
+        family=shared.family,
+        indent=float(indent) if abs(indent) > 0.8 * size else 0.0,
         angle=plane.angle,
-        skew=skew,
-        softness=found.softness,
+        skew=lean(main.contrast, (0.0, float(np.tan(plane.angle)))) if 0 < abs(plane.angle) < 0.6 else 0.0,
+        # A shadow or a gradient would pass for blur.
+        softness=min(softness, SOFTNESS[1]) if effect or textured else softness,
         emphasis=emphasis,
         effect=effect,
-        textured=_needs_generator(reading, explained, main, columns, found.size),
+        textured=textured,
     )
-    belief = 1.0 if found.recognised else min(reading.kinds[reading.kind], 0.99)
-    return style, belief, Alignment.LEFT if block.listed else by_lines(boxes, found.size)
 
 
-def _needs_generator(reading: FaceReading, explained: float, specimen: LineCrop, columns: slice, size: float) -> bool:
+def _needs_generator(reading: FaceReading, explained: float, crop: LineCrop, columns: slice, size: float) -> bool:
     """Is the generator measured to come closer to such a source than flat type does? See docs/model.md."""
     wanting = ("gradient", "texture") if explained > WELL_EXPLAINED else reading.effects
     belief = max(reading.effects[effect] for effect in wanting)
-    return bool(
-        (belief > 0.5 and specimen.unevenness(columns) > UNEVEN) or (belief > SURE_EFFECT and size >= EFFECT_EM)
-    )
+    return bool((belief > 0.5 and crop.unevenness(columns) > UNEVEN) or (belief > SURE_EFFECT and size >= EFFECT_EM))
 
 
-def _outline(block: Block, plane: Plane) -> Style:
+def _bare(block: Block) -> Style:
     """Enough of a style for a block that only takes up room."""
-    size = block.thickness / 1.25
-    area = Box.around(plane.level(np.vstack([line.points for line in block.lines]))).grown(-0.15 * size)
-    return Style(
-        FaceKind.SANS, size, Pen(Colour(0, 0, 0)), area, area.top + 0.8 * size, SINGLE_PITCH, angle=plane.angle
-    )
-
-
-def _harmonised(subjects: list[Subject], styles: list[Style], beliefs: list[float]) -> list[Style]:
-    """Short blocks are measured badly, so blocks of about one size settle on one size and face."""
-    prose = [index for index, subject in enumerate(subjects) if subject.block.role is Role.PROSE and beliefs[index]]
-    result = list(styles)
-    prose.sort(key=lambda index: -styles[index].area.area)
-    while prose:
-        size = styles[prose[0]].size
-        group = [index for index in prose if abs(styles[index].size - size) < SAME_SIZE * size + 0.5]
-        prose = [index for index in prose if index not in group]
-        lengths = [len(subjects[index].block.text) for index in group]
-        size = float(np.median(np.repeat([styles[index].size for index in group], lengths)))
-        softness = float(np.median(np.repeat([styles[index].softness for index in group], lengths)))
-        faces: dict[tuple[FaceKind, str], float] = {}
-        for index, length in zip(group, lengths, strict=True):
-            face = styles[index].kind, styles[index].family
-            faces[face] = faces.get(face, 0) + length * beliefs[index] * (3 if face[1] else 1)
-        kind, family = max(faces, key=faces.__getitem__)
-        for index in group:
-            result[index] = replace(styles[index], size=size, softness=softness)
-            if styles[index].kind is kind or beliefs[index] < SURE_KIND:
-                result[index] = replace(result[index], kind=kind, family=family)
-    return result
+    plane, first = _plane(block), block.lines[0]
+    quads = [Box.around(plane.level(line.points)) for line in block.lines]
+    size, share = (first.segmentation.em, first.segmentation.baseline) if first.segmentation else (first.height, 0.8)
+    area, baseline = Box.union(quads).grown(-0.15 * min(size, quads[0].width)), quads[0].top + share * quads[0].height
+    return Style(FaceKind.SANS, size, Pen(Colour(0, 0, 0)), area, baseline, SINGLE_PITCH, angle=plane.angle)

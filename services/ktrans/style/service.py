@@ -7,6 +7,7 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import (
+    Alignment,
     Drawing,
     DrawRequest,
     DrawResponse,
@@ -20,20 +21,24 @@ from ktrans.contracts.style import (
 from ktrans.contracts.text import Doubt, DoubtKind
 from ktrans.errors import InputError
 from ktrans.imaging.plane import Plane
+from ktrans.language.markup import inlined, plain
+from ktrans.language.writing import UNREAD
 from ktrans.parallel import each
 from ktrans.settings import Settings
+from ktrans.style.cutouts import cut_objects, cut_out
 from ktrans.style.face_reader import FaceReader
+from ktrans.style.flow import Layout
 from ktrans.style.fonts import Fonts
-from ktrans.style.framing import lay_out_with_frames
+from ktrans.style.framing import framed
 from ktrans.style.generator import Generator
 from ktrans.style.glyphs import MissingGlyph
-from ktrans.style.layout import Layout
+from ktrans.style.layout import lay_out
+from ktrans.style.line_crop import LineCrop
 from ktrans.style.marks import is_marked
+from ktrans.style.obstacles import ObstacleMap, companions
 from ktrans.style.paragraph import Paragraph
 from ktrans.style.reading import read_styles
-from ktrans.style.room import ObstacleMap, companions
-from ktrans.style.specimen import LineCrop
-from ktrans.style.typesetting import Sheet, cut_formulas, premultiplied, straight, to_ink, typeset
+from ktrans.style.typesetting import Attachments, Sheet, premultiplied, straight, to_ink, typeset
 
 SHRUNKEN = 0.7
 PROVEN_EM = 14
@@ -56,72 +61,111 @@ class StyleService:
 
     def read_styles(self, request: ReadStylesRequest) -> ReadStylesResponse:
         _check(request.stills, request.subjects)
-        return ReadStylesResponse(read_styles(self._fonts, self._reader, request.stills, request.subjects))
+        return read_styles(self._fonts, self._reader, request)
 
     def draw(self, request: DrawRequest) -> DrawResponse:
-        _check(request.stills, request.subjects)
-        if any(subject.style is None for subject in request.subjects):
+        subjects = request.subjects
+        _check(request.stills, subjects)
+        if any(subject.style is None for subject in subjects):
             raise InputError("every subject needs a style before it can be drawn")
-        paragraphs, drawings = self._paragraphs(request)
-        layouts = lay_out_with_frames(ObstacleMap(request.stills, request.subjects), request.subjects, paragraphs)
-        drawn = dict(
-            zip(layouts, each(lambda at: self._drawing(request, at, paragraphs[at], layouts[at]), layouts), strict=True)
-        )
-        for index in paragraphs:
-            drawings[index] = drawn.get(
-                index, Drawing(doubts=[Doubt(DoubtKind.NO_ROOM, "does not fit at any legible size")])
+        found = each(lambda subject: self._paragraph(request, subject), subjects)
+        paragraphs = {at: paragraph for at, paragraph in enumerate(found) if isinstance(paragraph, Paragraph)}
+        marked = {
+            at
+            for at in paragraphs
+            if len(subjects[at].stills) > 1
+            and is_marked(
+                request.stills, subjects[at], [subjects[other].block.box for other in companions(subjects, at)]
             )
-        return DrawResponse(drawings)
+        }
+        layouts = _layouts(request, paragraphs, marked)
 
-    def _paragraphs(self, request: DrawRequest) -> tuple[dict[int, Paragraph], list[Drawing]]:
-        paragraphs, drawings = {}, [Drawing() for _ in request.subjects]
-        for index, subject in enumerate(request.subjects):
-            if not (subject.style and subject.translation and subject.translation.text.strip()):
-                continue
-            formulas = cut_formulas(request.stills[subject.stills[0]], subject.block, subject.style)
-            upright = subject.block.lines[0].vertical
-            try:
-                paragraphs[index] = Paragraph(
-                    self._fonts, subject.style, subject.translation, formulas, request.language, upright
-                )
-            except MissingGlyph as missing:
-                drawings[index] = Drawing(doubts=[Doubt(DoubtKind.MISSING_GLYPH, f"no installed font has “{missing}”")])
-        return paragraphs, drawings
+        def drawing(at: int) -> Drawing:
+            if isinstance(undrawn := found[at], Drawing):
+                return undrawn
+            if subjects[at].movable:
+                moved = at in layouts and abs(layouts[at].lines[0].baseline - paragraphs[at].style.baseline) > 1
+                return self._drawing(request, subjects[at], paragraphs[at], layouts[at]) if moved else Drawing()
+            if at not in layouts:
+                return Drawing(doubts=[Doubt(DoubtKind.NO_ROOM, "does not fit at any legible size")])
+            doubts = _doubts(paragraphs[at], layouts[at], at in marked)
+            return replace(self._drawing(request, subjects[at], paragraphs[at], layouts[at]), doubts=doubts)
 
-    def _drawing(self, request: DrawRequest, index: int, paragraph: Paragraph, layout: Layout) -> Drawing:
-        subject = request.subjects[index]
-        style, still = subject.style, request.stills[subject.stills[0]]
+        return DrawResponse(each(drawing, range(len(subjects))))
+
+    def _paragraph(self, request: DrawRequest, subject: Subject) -> Paragraph | Drawing:
+        """Or what becomes of a subject that has none."""
+        style, block = subject.style, subject.block
+        if style and subject.movable:
+            whole = cut_out(LineCrop(request.stills[subject.stills[0]], block.lines[0], Plane(style.angle)), UNREAD)
+            style = replace(style, area=whole.box, alignment=Alignment.LEFT, indent=0.0)
+            return Paragraph(self._fonts, style, UNREAD, [replace(whole, baseline=style.baseline)], request.language)
+        if not (style and subject.translation and plain(text := inlined(subject.translation).text)):
+            return Drawing()
+        objects = cut_objects(request.stills[subject.stills[0]], block, Plane(style.angle))
+        try:
+            return Paragraph(self._fonts, style, text, objects, request.language, block.lines[0].vertical)
+        except MissingGlyph as missing:
+            return Drawing(doubts=[Doubt(DoubtKind.MISSING_GLYPH, f"no installed font has “{missing}”")])
+
+    def _drawing(self, request: DrawRequest, subject: Subject, paragraph: Paragraph, layout: Layout) -> Drawing:
+        style, block, still = subject.style, subject.block, request.stills[subject.stills[0]]
         assert style
-        plane, doubts = Plane(style.angle), []
-        if layout.scale < SHRUNKEN:
-            doubts.append(Doubt(DoubtKind.SHRUNKEN, f"drawn at {layout.scale:.0%} of the source's size"))
-        if is_marked(
-            request.stills, subject, [request.subjects[at].block.box for at in companions(request.subjects, index)]
-        ):
-            doubts.append(Doubt(DoubtKind.MARKED_BY_PEN, "a pen mark was made on the source, and may miss its words"))
-        sheet = typeset(paragraph, layout, style)
-        drawing = Drawing(to_ink(sheet, plane, Box.of(still)), doubts)
-        if subject.block.formulas or subject.block.lines[0].vertical:
+        plane, picture = Plane(style.angle), Box.of(still)
+        marker, leader = (
+            cut_out(LineCrop(still, line, plane)) if line else None for line in (block.marker, block.leader)
+        )
+        attached = Attachments(
+            marker and replace(marker, baseline=style.baseline),
+            leader
+            and replace(leader, baseline=style.baseline + (len(block.lines) - 1) * style.line_pitch * style.size),
+        )
+        words, rest = typeset(paragraph, layout, style, attached)
+        drawing = Drawing(to_ink(words.over(rest), plane, picture))
+        if block.objects or block.lines[0].vertical or subject.movable:
             return drawing
         if request.painter is Painter.GENERATOR or (request.painter is Painter.AUTO and style.textured):
-            bare = typeset(paragraph, layout, replace(style, effect=None, softness=0.0))
-            painted = self._repainted(bare, still, subject, style)
-            return replace(
-                drawing, painted=to_ink(painted, plane, Box.of(still)), proofs=_proofs(painted, still, style)
-            )
-        return (
-            replace(drawing, proofs=_proofs(sheet, still, style)) if layout.scale * style.size < PROVEN_EM else drawing
-        )
+            bare = typeset(paragraph, layout, replace(style, effect=None, softness=0.0), attached)
+            painted = self._repainted(bare[0], LineCrop(still, max(block.lines, key=lambda line: line.length), plane))
+            proofs = _proofs(painted, still, style)
+            return replace(drawing, painted=to_ink(painted.over(bare[1]), plane, picture), proofs=proofs)
+        return replace(drawing, proofs=_proofs(words, still, style) if layout.scale * style.size < PROVEN_EM else [])
 
-    def _repainted(self, sheet: Sheet, still: np.ndarray, subject: Subject, style: Style) -> Sheet:
-        specimen = LineCrop(still, max(subject.block.lines, key=lambda line: line.length), Plane(style.angle))
-        crop = specimen.crop()
-        pixels = np.zeros_like(sheet.pixels)
+    def _repainted(self, sheet: Sheet, source: LineCrop) -> Sheet:
+        crop, pixels = source.crop(), np.zeros_like(sheet.pixels)
         for _, line in sheet.lines:
             place = (line & sheet.box).within(sheet.box).slices
             painted = premultiplied(self._generator.paint(crop, straight(sheet.pixels[place])))
             np.copyto(pixels[place], painted, where=painted[..., 3:] > pixels[place][..., 3:])
         return Sheet(sheet.box, pixels, sheet.lines)
+
+
+def _layouts(request: DrawRequest, paragraphs: dict[int, Paragraph], marked: set[int]) -> dict[int, Layout]:
+    """A framed block takes no part in the others' layout, so it never makes its siblings shrink."""
+    subjects = [
+        replace(each, style=paragraphs[at].style) if at in paragraphs else each
+        for at, each in enumerate(request.subjects)
+    ]
+    frames = {at: style for at in paragraphs if (style := subjects[at].style) and style.frame}
+    fixed = {
+        at for at, each in enumerate(subjects) if each.block.leader or (each.block.listed and not each.block.marker)
+    }
+    flowing = {at: paragraph for at, paragraph in paragraphs.items() if at not in frames}
+    layouts = lay_out(ObstacleMap(request.stills, subjects), subjects, flowing, marked | fixed)
+    return layouts | {at: layout for at, style in frames.items() if (layout := framed(paragraphs[at], style))}
+
+
+def _doubts(paragraph: Paragraph, layout: Layout, marked: bool) -> list[Doubt]:
+    doubts = [
+        Doubt(DoubtKind.DOUBTFUL_TRANSLATION, f"has no place for “{lost.text}”") for lost in paragraph.lost_objects
+    ]
+    if paragraph.lost_strike:
+        doubts.append(Doubt(DoubtKind.DOUBTFUL_TRANSLATION, "does not say which of its words are struck through"))
+    if layout.scale < SHRUNKEN:
+        doubts.append(Doubt(DoubtKind.SHRUNKEN, f"drawn at {layout.scale:.0%} of the source's size"))
+    if marked:
+        doubts.append(Doubt(DoubtKind.MARKED_BY_PEN, "a pen mark was made on the source, and may miss its words"))
+    return doubts
 
 
 def _proofs(sheet: Sheet, still: np.ndarray, style: Style) -> list[Proof]:

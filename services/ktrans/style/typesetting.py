@@ -1,28 +1,30 @@
 """Draws a laid-out translation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.style import Ink, Pen, Style
-from ktrans.contracts.text import Block, Line
+from ktrans.contracts.text import Line
 from ktrans.imaging.lines import reading_order
-from ktrans.imaging.pixels import strongest
 from ktrans.imaging.plane import Plane
-from ktrans.language.writing import UNREAD
+from ktrans.style.cutouts import Cutout
 from ktrans.style.effects import coverage_of
-from ktrans.style.layout import Layout, PlacedLine
+from ktrans.style.flow import Layout, PlacedLine
 from ktrans.style.matching import softened
-from ktrans.style.paragraph import Formula, Paragraph, Run
-from ktrans.style.specimen import LineCrop, peak
+from ktrans.style.paragraph import Paragraph, Run
 
 MARGIN = 0.5
 """In ems round the layout, for accents, slant and effects."""
 BEARING = 0.05
 """In ems. The source's area starts at its ink, and a glyph's ink starts this far after its origin."""
-UNDERLINE_DROP, UNDERLINE_WIDTH = 0.15, 0.06
+UNDERLINE_DROP, STRIKE_DROP, RULE_WIDTH = 0.15, -0.33, 0.06
+"""In ems."""
+BAND = 0.98, 0.27
+"""In ems above and below the baseline: a highlight."""
+LEADER_GAP = 0.3
 """In ems."""
 
 
@@ -34,53 +36,68 @@ class Sheet:
     pixels: np.ndarray
     lines: list[tuple[str, Box]]
 
-
-def cut_formulas(still: np.ndarray, block: Block, style: Style) -> list[Formula]:
-    formulas = []
-    for row, line in enumerate(block.lines):
-        ranges = [found for found in block.formulas if line.start <= found.start < line.start + len(line.text)]
-        specimen = LineCrop(still, line, Plane(style.angle)) if ranges else None
-        for found in ranges:
-            assert specimen
-            columns = specimen.columns(found.start - line.start, found.end - line.start)
-            inked = Box.of_mask(specimen.glyphs[:, columns])
-            if not inked.area:
-                continue
-            columns = slice(max(0, columns.start + inked.left - 1), columns.start + inked.right + 1)
-            difference, ground = specimen.difference[:, columns], specimen.background[:, columns]
-            if UNREAD in block.text[found.start : found.end]:
-                # An emoji is a solid shape, of which only the edge counts as strokes.
-                ground = np.broadcast_to(np.median(specimen.background, axis=(0, 1)), ground.shape)
-                rows = specimen.quad.within(specimen.box).slices[0]
-                difference = np.zeros_like(difference)
-                difference[rows] = (specimen.pixels[:, columns] - ground)[rows]
-            strength = strongest(np.abs(difference))
-            alpha = np.minimum(strength / peak(strength), 1)[..., None]
-            pixels = np.dstack([np.clip(ground * alpha + difference, 0, 255 * alpha), alpha])
-            baseline = style.baseline + row * style.line_pitch * style.size - specimen.box.top
-            formulas.append(Formula(block.text[found.start : found.end], pixels.astype(np.float32), baseline))
-    return formulas
+    def over(self, other: "Sheet") -> "Sheet":
+        return Sheet(self.box, self.pixels + other.pixels * (1 - self.pixels[..., 3:]), self.lines)
 
 
-def typeset(paragraph: Paragraph, layout: Layout, style: Style) -> Sheet:
+@dataclass(frozen=True)
+class Attachments:
+    """What stands before and after a paragraph, and goes with it."""
+
+    marker: Cutout | None = None
+    leader: Cutout | None = None
+
+
+def typeset(paragraph: Paragraph, layout: Layout, style: Style, attached: Attachments) -> tuple[Sheet, Sheet]:
+    """The words; and what lies with them but is not typeset: objects, marker, leader and highlights."""
     size = layout.scale * style.size
-    box = layout.box.grown(MARGIN * size + 3 * style.softness)
+    copies = [*_marker(attached.marker, layout), *_dots(attached.leader, paragraph, layout, size)]
+    beside = [Box.around(np.array([[x, y - 1.5 * size], [x + each.box.width, y + size]])) for each, x, y in copies]
+    box = Box.union([layout.box, *beside]).grown(MARGIN * size + 3 * style.softness)
     coverages: dict[Pen, np.ndarray] = {}
-    kept = np.zeros((box.height, box.width, 4), np.float32)
+    kept, bands = np.zeros((2, box.height, box.width, 4), np.float32)
     lines = []
     for line in layout.lines:
         runs = _joined([run for word in paragraph.words[line.words.start : line.words.stop] for run in word])
-        x, baseline = line.left - box.left - BEARING * size * (not runs[0].formula), line.baseline - box.top
+        x = line.left - BEARING * size * (not runs[0].cutout)
         for run in runs:
-            if run.formula:
-                kept += _placed(run.formula, x, baseline, layout.scale, box)
+            if run.cutout:
+                copies.append((run.cutout, x, line.baseline))
             else:
                 canvas = coverages.setdefault(run.pen, np.zeros(kept.shape[:2], np.float32))
-                _draw(canvas, run, x, baseline, size, last=run is runs[-1])
+                _draw(canvas, bands, run, x - box.left, line.baseline - box.top, size, last=run is runs[-1])
             x += run.width * size
         lines.append(("".join(run.text for run in runs).strip(), _line_box(paragraph, line, size)))
-    pixels = _coloured(coverages, kept, style, size)
-    return Sheet(box, _skewed(pixels, style.skew, [line.baseline - box.top for line in layout.lines]), lines)
+    for cutout, x, baseline in copies:
+        _paste(kept, cutout, x - box.left, baseline - box.top, layout.scale)
+    words = _skewed(_coloured(coverages, box, style, size), style.skew, layout.lines[0].baseline - box.top)
+    return Sheet(box, words, lines), Sheet(box, kept, lines).over(Sheet(box, bands, lines))
+
+
+def _marker(marker: Cutout | None, layout: Layout) -> list[tuple[Cutout, float, float]]:
+    """It shrinks about its own middle, and follows its line up or down."""
+    if not marker:
+        return []
+    return [(marker, marker.box.left + (1 - layout.scale) * marker.box.width / 2, layout.lines[0].baseline)]
+
+
+def _dots(
+    leader: Cutout | None, paragraph: Paragraph, layout: Layout, size: float
+) -> list[tuple[Cutout, float, float]]:
+    """The leader's last dot, repeated at its own spacing back to the end of the words."""
+    if not leader:
+        return []
+    alpha = leader.premultiplied[..., 3].max(axis=0)
+    starts = np.flatnonzero(np.diff(alpha > alpha.max() / 2, prepend=0) > 0)
+    if len(starts) < 2:
+        return []
+    step, last = (starts[-1] - starts[0]) / (len(starts) - 1), layout.lines[-1]
+    first = int(starts[-1]) - 1
+    dot = replace(
+        leader, premultiplied=leader.premultiplied[:, first:], box=replace(leader.box, left=leader.box.left + first)
+    )
+    end = last.left + (paragraph.width_of(last.words) + LEADER_GAP) * size
+    return [(dot, float(x), last.baseline) for x in np.arange(dot.box.left, end, -step)]
 
 
 def _joined(runs: list[Run]) -> list[Run]:
@@ -88,46 +105,53 @@ def _joined(runs: list[Run]) -> list[Run]:
     joined = runs[:1]
     for run in runs[1:]:
         last = joined[-1]
-        if last.formula or run.formula or last.pen != run.pen:
+        if last.cutout or run.cutout or last.pen != run.pen:
             joined.append(run)
         else:
             joined[-1] = Run(last.text + run.text, run.pen, run.type, last.width + run.width)
     return joined
 
 
-def _draw(canvas: np.ndarray, run: Run, x: float, baseline: float, size: float, *, last: bool) -> None:
+def _draw(
+    canvas: np.ndarray, bands: np.ndarray, run: Run, x: float, baseline: float, size: float, *, last: bool
+) -> None:
     run.type.draw(canvas, run.text, x, baseline, size)
-    if run.pen.underline:
-        width = run.type.width(run.text.rstrip() if last else run.text) * size
-        top = round(baseline + UNDERLINE_DROP * size)
-        canvas[top : top + max(1, round(UNDERLINE_WIDTH * size)), max(0, round(x)) : round(x + width)] = 1
+    columns = slice(max(0, round(x)), round(x + run.type.width(run.text.rstrip() if last else run.text) * size))
+    for drop in [UNDERLINE_DROP] * run.pen.underline + [STRIKE_DROP] * run.pen.strike:
+        top = round(baseline + drop * size)
+        canvas[top : top + max(1, round(RULE_WIDTH * size)), columns] = 1
+    if run.pen.highlight:
+        rows = slice(max(0, round(baseline - BAND[0] * size)), round(baseline + BAND[1] * size))
+        bands[rows, columns] = np.append(run.pen.highlight.rgb, 1)
 
 
-def _placed(formula: Formula, x: float, baseline: float, scale: float, box: Box) -> np.ndarray:
+def _paste(sheet: np.ndarray, cutout: Cutout, x: float, baseline: float, scale: float) -> None:
     """At full size it lands on whole pixels, so that it is not resampled."""
-    pixels = formula.premultiplied
-    if scale < 1:
-        pixels = cv2.resize(
-            pixels, [max(1, round(side * scale)) for side in pixels.shape[1::-1]], interpolation=cv2.INTER_AREA
-        )
-    matrix = np.array([[1, 0, round(x)], [0, 1, round(baseline - formula.baseline * scale)]], np.float32)
-    return cv2.warpAffine(pixels, matrix, (box.width, box.height))
+    pixels = cutout.premultiplied
+    if scale != 1:
+        size = [max(1, round(side * scale)) for side in pixels.shape[1::-1]]
+        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+    place = Box.of(pixels).moved(round(x), round(baseline - (cutout.baseline - cutout.box.top) * scale))
+    inside = place & Box.of(sheet)
+    if inside.area:
+        pixels = pixels[inside.within(place).slices]
+        sheet[inside.slices] = pixels + sheet[inside.slices] * (1 - pixels[..., 3:])
 
 
-def _coloured(coverages: dict[Pen, np.ndarray], kept: np.ndarray, style: Style, size: float) -> np.ndarray:
-    pixels = np.zeros_like(kept)
+def _coloured(coverages: dict[Pen, np.ndarray], box: Box, style: Style, size: float) -> np.ndarray:
+    pixels = np.zeros((box.height, box.width, 4), np.float32)
     for pen, coverage in coverages.items():
         pixels += coverage[..., None] * np.append(pen.colour.rgb, np.float32(1))
     if effect := style.effect:
-        behind = coverage_of(effect, np.minimum(pixels[..., 3] + kept[..., 3], 1), size) * effect.opacity
+        behind = coverage_of(effect, np.minimum(pixels[..., 3], 1), size) * effect.opacity
         pixels += (behind * np.maximum(1 - pixels[..., 3], 0))[..., None] * np.append(effect.colour.rgb, np.float32(1))
-    return kept + softened(pixels, style.softness) * (1 - kept[..., 3:])
+    return softened(pixels, style.softness)
 
 
-def _skewed(pixels: np.ndarray, skew: float, baselines: list[float]) -> np.ndarray:
+def _skewed(pixels: np.ndarray, skew: float, baseline: float) -> np.ndarray:
     if not skew:
         return pixels
-    return cv2.warpAffine(pixels, np.array([[1, -skew, skew * baselines[0]], [0, 1, 0]]), pixels.shape[1::-1])
+    return cv2.warpAffine(pixels, np.array([[1, -skew, skew * baseline], [0, 1, 0]]), pixels.shape[1::-1])
 
 
 def _line_box(paragraph: Paragraph, line: PlacedLine, size: float) -> Box:

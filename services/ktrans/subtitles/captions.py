@@ -4,6 +4,7 @@ from ktrans.contracts.geometry import Box
 from ktrans.contracts.script import Script, Track
 from ktrans.contracts.text import Role
 from ktrans.contracts.timing import SECOND, Nanos
+from ktrans.language.markup import plain
 from ktrans.subtitles.cues import Cue
 
 LOW = 0.7
@@ -44,4 +45,4 @@ def _is_placed_as_caption(track: Track, picture: Box) -> bool:
 
 
 def _words(track: Track) -> str:
-    return track.translation.text if track.translation and track.translation.text else track.block.text
+    return plain(track.translation.text) if track.translation and track.translation.text else track.block.text

@@ -86,6 +86,8 @@ def evaluate(
     name = "real" if real else network.value
     if network is Network.FACE_READER:
         rows = suites.reader_figures(material, runs, samples, settings)
+    elif network in (Network.SEGMENTER, Network.JOINER):
+        rows = suites.slide_figures(network, material, runs, samples, settings)
     else:
         crops = sorted(file for file in real.iterdir() if file.suffix.lower() in PICTURE_SUFFIXES) if real else None
         rows = suites.drawing_figures(material, runs, samples, crops, output / f"{name}.png", settings)

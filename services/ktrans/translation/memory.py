@@ -1,15 +1,19 @@
 """Finding a block in the reviewed translations, as OCR read it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import regex
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
-from ktrans.contracts.text import Doubt, DoubtKind
+from ktrans.contracts.text import Doubt, DoubtKind, TextRange
 from ktrans.contracts.translation import Pair
-from ktrans.translation.folding import HAN, fold
+from ktrans.language.markup import PLACEHOLDER, placeholder
+from ktrans.language.writing import UNREAD
+from ktrans.translation.folding import HAN, Folded, fold, inside_word
 from ktrans.translation.numbers import NUMBER, numbers_in, renumber
 from ktrans.translation.sentences import MARKER, join_sentences, split_sentences
 
@@ -20,6 +24,9 @@ LOOK_ALIKES = [
     (regex.compile(r"(?<=[a-z])0(?=[a-z])|(?<!\d)0(?=[a-z]{3})"), "o"),
 ]
 """Glyphs that many faces draw alike. After case folding, `i` stands for a capital I."""
+MOST_LINES = 20
+SAME_OBJECT = 70
+"""Similarity, of 100, between two readings of an address or of code."""
 LONG_LINE_LETTERS = 16
 LONG_LINE_HAN = 8
 """About three words. In less, one different character is as likely to be another label as a slip."""
@@ -56,8 +63,30 @@ class Memory:
             self._templates[NUMBER.sub("\0", outline)].append(pair)
             self._by_length[len(outline)].append(outline)
 
-    def find(self, text: str) -> MemoryMatch | None:
-        return self._whole(text) or self._after_marker(text) or self._by_sentence(text)
+    def find(self, text: str, objects: Sequence[TextRange] = (), line_starts: Sequence[int] = ()) -> MemoryMatch | None:
+        exact = self._whole(text) or self._after_marker(text)
+        return (
+            exact or self._around_objects(text, objects) or self._by_sentence(text) or self._by_lines(text, line_starts)
+        )
+
+    @cached_property
+    def _sources(self) -> str:
+        return "".join(f"\n{source}" for source in self._folded) + "\n"
+
+    def _around_objects(self, text: str, objects: Sequence[TextRange]) -> MemoryMatch | None:
+        """A formula is read loosely, and keeps its own pixels. A row with the same words round another one will do."""
+        edges = [0, *(edge for each in objects for edge in (each.start, each.end)), len(text)]
+        words = [fold(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        if not objects or not (longest := max(words, key=len)):
+            return None
+        shape = regex.compile(r"(\P{Han}*?)".join(map(regex.escape, words)))
+        for hit in regex.finditer(f"(?r){regex.escape(longest)}", self._sources):
+            source = self._sources[self._sources.rfind("\n", 0, hit.start()) + 1 : self._sources.find("\n", hit.end())]
+            if found := shape.fullmatch(source):
+                read = [fold(text[each.start : each.end]) for each in objects]
+                if target := _with_placeholders(self._folded[source].target, list(found.groups()), read):
+                    return MemoryMatch(target, unchanged=self._folded[source].source == self._folded[source].target)
+        return None
 
     def _whole(self, text: str) -> MemoryMatch | None:
         if pair := self._exact.get(text) or self._folded.get(fold(text)) or self._outlined.get(_outline(text)):
@@ -76,6 +105,18 @@ class Memory:
             return None
         doubts = [doubt for match in matches for doubt in match.doubts]
         return MemoryMatch(join_sentences([match.target for match in matches], self._language), doubts)
+
+    def _by_lines(self, text: str, line_starts: Sequence[int]) -> MemoryMatch | None:
+        """A memory may hold a paragraph in pieces, if it was written from a reading that did not join its lines."""
+        pieces: dict[int, list[str]] = {0: []}
+        for end in (*line_starts[:MOST_LINES], len(text)) if line_starts else ():
+            for start in list(pieces):
+                if end not in pieces and (match := self._whole(text[start:end].strip())):
+                    pieces[end] = [*pieces[start], match.target]
+        if not (targets := pieces.get(len(text))):
+            return None
+        doubt = Doubt(DoubtKind.DOUBTFUL_TRANSLATION, f"put together from {len(targets)} rows of the memory")
+        return MemoryMatch(join_sentences(targets, self._language), [doubt])
 
     def _renumbered(self, text: str) -> MemoryMatch | None:
         outline = _outline(text)
@@ -99,9 +140,27 @@ class Memory:
         return MemoryMatch(pair.target, [doubt], unchanged=pair.source == pair.target)
 
 
+def _with_placeholders(target: str, written: list[str], read: list[str]) -> str | None:
+    """The target with a number for each of its row's objects. None if one of those is words, or is not in it once."""
+    places = []
+    for number, (own, seen) in enumerate(zip(written, read, strict=True), 1):
+        if own != seen:
+            found = [
+                at
+                for at in Folded(target).find(own)
+                if not any(inside_word(target, edge) for edge in (at.start, at.end))
+            ]
+            if len(found) != 1 or (regex.search(r"\p{L}{3}", own) and fuzz.ratio(own, seen) < SAME_OBJECT):
+                return None
+            places.append((found[0], number))
+    for place, number in sorted(places, key=lambda each: -each[0].start):
+        target = target[: place.start] + placeholder(number) + target[place.end :]
+    return target
+
+
 def _outline(text: str) -> str:
     """The folded text, less what OCR cannot be trusted to tell apart. A number before a word stays a number."""
-    words = [fold(word) for word in text.split()]
+    words = [fold(word) for word in PLACEHOLDER.sub("", text).replace(UNREAD, "").split()]
     for pattern, letter in LOOK_ALIKES:
         words = [pattern.sub(letter, word) for word in words]
     return SOFT_PUNCTUATION.sub("", "".join(words))

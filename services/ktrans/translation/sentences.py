@@ -3,11 +3,10 @@
 import regex
 
 from ktrans.contracts.text import TextRange
+from ktrans.language.patterns import NUMBERING
 from ktrans.language.tags import script_of
 
-MARKER = regex.compile(
-    r"^\s*(?:[•●○◦▪■□◆◇▶►➢✓·]\s*|[-–*]\s+|\(?\d{1,2}[.)]\s+|[(（]\d{1,2}[)）]\s*|\d{1,2}[.、](?=\p{Han}))"
-)
+MARKER = regex.compile(rf"^(?:{NUMBERING.pattern})(?=\S)", regex.VERBOSE)
 """A bullet or a list number. OCR leaves it out of the block, but a person who copies a slide takes it along."""
 SENTENCE_END = regex.compile(
     r"""

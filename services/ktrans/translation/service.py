@@ -122,7 +122,7 @@ def _prose(unit: TranslationUnit) -> str:
 
 def _recall(unit: TranslationUnit, course: CourseWording) -> Translation | None:
     """A translation from the memory wins even over the glossary, but the conflict is flagged."""
-    if (match := course.memory.find(unit.passage.text)) is None:
+    if (match := course.memory.find(unit.passage.text, unit.passage.protected, unit.passage.line_starts)) is None:
         return None
     if match.unchanged:
         return Translation()

@@ -6,6 +6,7 @@ from enum import Enum, auto
 import regex
 
 from ktrans.contracts.text import TextRange
+from ktrans.language.writing import is_wide
 from ktrans.translation.folding import inside_word
 
 UNITS = (
@@ -105,7 +106,8 @@ def without_overlaps(ranges: list[Fixed]) -> list[Fixed]:
 
 def is_notation(text: str) -> bool:
     """Whether a whole passage is a statement of code, or a formula that was read as short words."""
-    return bool(STATEMENT.search(text) or (SHORT_RUNS.fullmatch(text) and not SHORT_WORD.search(text)))
+    statement = STATEMENT.search(text) and not is_wide(text)
+    return bool(statement or (SHORT_RUNS.fullmatch(text) and not SHORT_WORD.search(text)))
 
 
 def substitute(text: str, ranges: list[Fixed], replacements: list[str], *, spaced: bool = False) -> str:

@@ -25,27 +25,27 @@ _sym_db = _symbol_database.Default()
 from ktrans.v1 import text_pb2 as ktrans_dot_v1_dot_text__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bktrans/v1/translation.proto\x12\tktrans.v1\x1a\x14ktrans/v1/text.proto\"&\n\x04Pair\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\"M\n\x07Wording\x12\x1f\n\x06memory\x18\x01 \x03(\x0b\x32\x0f.ktrans.v1.Pair\x12!\n\x08glossary\x18\x02 \x03(\x0b\x32\x0f.ktrans.v1.Pair\"z\n\x07Passage\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\'\n\tprotected\x18\x02 \x03(\x0b\x32\x14.ktrans.v1.TextRange\x12&\n\x08\x65mphasis\x18\x03 \x03(\x0b\x32\x14.ktrans.v1.TextRange\x12\x10\n\x08room_ems\x18\x04 \x01(\x01\"\x88\x01\n\x0bTranslation\x12\x0c\n\x04text\x18\x01 \x01(\t\x12!\n\x06origin\x18\x02 \x01(\x0e\x32\x11.ktrans.v1.Origin\x12&\n\x08\x65mphasis\x18\x03 \x03(\x0b\x32\x14.ktrans.v1.TextRange\x12 \n\x06\x64oubts\x18\x04 \x03(\x0b\x32\x10.ktrans.v1.Doubt\"\x93\x01\n\x10TranslateRequest\x12$\n\x08passages\x18\x01 \x03(\x0b\x32\x12.ktrans.v1.Passage\x12\x17\n\x0ftarget_language\x18\x02 \x01(\t\x12\x17\n\x0fsource_language\x18\x03 \x01(\t\x12\x12\n\ntranslator\x18\x04 \x01(\t\x12\x13\n\x0bwording_key\x18\x05 \x01(\t\"i\n\x11TranslateResponse\x12,\n\x0ctranslations\x18\x01 \x03(\x0b\x32\x16.ktrans.v1.Translation\x12\x17\n\x0fsource_language\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t*i\n\x06Origin\x12\x16\n\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x0f\n\x0bORIGIN_NONE\x10\x01\x12\x11\n\rORIGIN_MEMORY\x10\x02\x12\x10\n\x0cORIGIN_MODEL\x10\x03\x12\x11\n\rORIGIN_EDITOR\x10\x04\x32\\\n\x12TranslationService\x12\x46\n\tTranslate\x12\x1b.ktrans.v1.TranslateRequest\x1a\x1c.ktrans.v1.TranslateResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bktrans/v1/translation.proto\x12\tktrans.v1\x1a\x14ktrans/v1/text.proto\"&\n\x04Pair\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\"M\n\x07Wording\x12\x1f\n\x06memory\x18\x01 \x03(\x0b\x32\x0f.ktrans.v1.Pair\x12!\n\x08glossary\x18\x02 \x03(\x0b\x32\x0f.ktrans.v1.Pair\"\x8f\x01\n\x07Passage\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\'\n\tprotected\x18\x02 \x03(\x0b\x32\x14.ktrans.v1.TextRange\x12&\n\x08\x65mphasis\x18\x03 \x03(\x0b\x32\x14.ktrans.v1.TextRange\x12\x10\n\x08room_ems\x18\x04 \x01(\x01\x12\x13\n\x0bline_starts\x18\x05 \x03(\x05\"\x88\x01\n\x0bTranslation\x12\x0c\n\x04text\x18\x01 \x01(\t\x12!\n\x06origin\x18\x02 \x01(\x0e\x32\x11.ktrans.v1.Origin\x12&\n\x08\x65mphasis\x18\x03 \x03(\x0b\x32\x14.ktrans.v1.TextRange\x12 \n\x06\x64oubts\x18\x04 \x03(\x0b\x32\x10.ktrans.v1.Doubt\"\x93\x01\n\x10TranslateRequest\x12$\n\x08passages\x18\x01 \x03(\x0b\x32\x12.ktrans.v1.Passage\x12\x17\n\x0ftarget_language\x18\x02 \x01(\t\x12\x17\n\x0fsource_language\x18\x03 \x01(\t\x12\x12\n\ntranslator\x18\x04 \x01(\t\x12\x13\n\x0bwording_key\x18\x05 \x01(\t\"i\n\x11TranslateResponse\x12,\n\x0ctranslations\x18\x01 \x03(\x0b\x32\x16.ktrans.v1.Translation\x12\x17\n\x0fsource_language\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t*i\n\x06Origin\x12\x16\n\x12ORIGIN_UNSPECIFIED\x10\x00\x12\x0f\n\x0bORIGIN_NONE\x10\x01\x12\x11\n\rORIGIN_MEMORY\x10\x02\x12\x10\n\x0cORIGIN_MODEL\x10\x03\x12\x11\n\rORIGIN_EDITOR\x10\x04\x32\\\n\x12TranslationService\x12\x46\n\tTranslate\x12\x1b.ktrans.v1.TranslateRequest\x1a\x1c.ktrans.v1.TranslateResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'ktrans.v1.translation_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ORIGIN']._serialized_start=703
-  _globals['_ORIGIN']._serialized_end=808
+  _globals['_ORIGIN']._serialized_start=725
+  _globals['_ORIGIN']._serialized_end=830
   _globals['_PAIR']._serialized_start=64
   _globals['_PAIR']._serialized_end=102
   _globals['_WORDING']._serialized_start=104
   _globals['_WORDING']._serialized_end=181
-  _globals['_PASSAGE']._serialized_start=183
-  _globals['_PASSAGE']._serialized_end=305
-  _globals['_TRANSLATION']._serialized_start=308
-  _globals['_TRANSLATION']._serialized_end=444
-  _globals['_TRANSLATEREQUEST']._serialized_start=447
-  _globals['_TRANSLATEREQUEST']._serialized_end=594
-  _globals['_TRANSLATERESPONSE']._serialized_start=596
-  _globals['_TRANSLATERESPONSE']._serialized_end=701
-  _globals['_TRANSLATIONSERVICE']._serialized_start=810
-  _globals['_TRANSLATIONSERVICE']._serialized_end=902
+  _globals['_PASSAGE']._serialized_start=184
+  _globals['_PASSAGE']._serialized_end=327
+  _globals['_TRANSLATION']._serialized_start=330
+  _globals['_TRANSLATION']._serialized_end=466
+  _globals['_TRANSLATEREQUEST']._serialized_start=469
+  _globals['_TRANSLATEREQUEST']._serialized_end=616
+  _globals['_TRANSLATERESPONSE']._serialized_start=618
+  _globals['_TRANSLATERESPONSE']._serialized_end=723
+  _globals['_TRANSLATIONSERVICE']._serialized_start=832
+  _globals['_TRANSLATIONSERVICE']._serialized_end=924
 # @@protoc_insertion_point(module_scope)

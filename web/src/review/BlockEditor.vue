@@ -7,6 +7,7 @@ import { t } from '../words'
 import { NO_BOX } from './boxes'
 import { type Correction, isChanged } from './corrections'
 import LookEditor from './LookEditor.vue'
+import MarkupBar from './MarkupBar.vue'
 import type { Review } from './review'
 
 const ORIGINS = { none: 'originNone', memory: 'originMemory', model: 'originModel', editor: 'originEditor' } as const
@@ -20,7 +21,8 @@ const drawn = computed(() => !!block.translation && block.translation !== block.
 const discard = () => review.corrections.delete(block.track_id)
 
 function saveOnEnter(event: KeyboardEvent) {
-  if (event.isComposing || event.keyCode === COMPOSING) return
+  const breaksLine = event.shiftKey && (event.target as HTMLElement).id === 'translation'
+  if (breaksLine || event.isComposing || event.keyCode === COMPOSING) return
   event.preventDefault()
   void review.save()
 }
@@ -81,6 +83,7 @@ function saveOnEnter(event: KeyboardEvent) {
         @keydown.enter="saveOnEnter"
       />
     </label>
+    <MarkupBar :block :text="correction.translation" @change="review.correct({ translation: $event })" />
     <Checkbox
       v-if="block.twins"
       :checked="correction.everywhere"

@@ -3,6 +3,7 @@ import { FlagFilled } from '@ant-design/icons-vue'
 import { Tag } from 'ant-design-vue'
 import { useTemplateRef, watch } from 'vue'
 import { t } from '../words'
+import { parts } from './markup'
 import type { Review } from './review'
 
 const { review } = defineProps<{ review: Review }>()
@@ -31,7 +32,12 @@ watch(
                 v-if="block.translation && block.translation !== block.source"
                 class="grow"
                 :lang="review.job.options.target_language"
-                >{{ block.translation }}</span
+                ><component
+                  :is="part.stressed ? 'mark' : 'span'"
+                  v-for="(part, at) in parts(block.translation)"
+                  :key="at"
+                  >{{ part.text }}</component
+                ></span
               >
               <span v-else class="grow quiet">{{ t('keptOriginal') }}</span>
               <Tag v-if="review.corrections.has(block.track_id)" color="blue">{{ t('unsaved') }}</Tag>

@@ -13,7 +13,7 @@ import { t } from '../words'
 
 type Look = Shapes['Look']
 
-const KINDS = ['sans', 'serif', 'hand', 'mono'] as const
+const KINDS = ['sans', 'serif', 'kai', 'hand', 'mono'] as const
 const ALIGNMENTS = { left: AlignLeftOutlined, centre: AlignCenterOutlined, right: AlignRightOutlined }
 const SWITCHES = { bold: BoldOutlined, italic: ItalicOutlined }
 const props = defineProps<{ look: Look }>()

@@ -35,7 +35,7 @@ class NewColour(Body):
 
 
 class NewLook(Body):
-    kind: Literal["sans", "serif", "hand", "mono"]
+    kind: Literal["sans", "serif", "kai", "hand", "mono"]
     size: float
     colour: NewColour
     bold: bool

@@ -212,7 +212,7 @@ class StudioService:
 
         track = reread(original)
         if request.translation is not None:
-            track = edits.with_translation(track, edits.typed(request.translation, "the translation"))
+            track = edits.with_translation(track, edits.typed(request.translation, "the translation", breaks=True))
         elif source is not None:
             track = replace(preview.retranslated(script, track, self._wording(script)), doubts=[])
         if request.look:

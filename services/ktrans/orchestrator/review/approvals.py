@@ -12,7 +12,7 @@ from ktrans.errors import ConflictError
 from ktrans.orchestrator.database.tables import ApprovalRow, JobRow, PairRow, ReviewRow
 from ktrans.orchestrator.database.wordings import update_wording
 from ktrans.orchestrator.review.editable_script import EditableScript
-from ktrans.script.edits import look_of, translation_of
+from ktrans.script.edits import look_of, translation_of, wording_of
 
 WORDING_DOUBTS = {
     DoubtKind.UNSURE_READING,
@@ -74,6 +74,11 @@ class Approvals:
             len(self._script.twins_of(track)),
             look_of(track),
             track.style.frame if track.style else None,
+            [
+                track.block.text[each.range.start : each.range.end]
+                for each in (track.style.emphasis if track.style else [])
+            ],
+            [track.block.text[each.start : each.end] for each in track.block.objects],
         )
 
 
@@ -94,7 +99,7 @@ def approve(session: Session, script: EditableScript, request: ApproveRequest) -
         return 0
     tracks = [script.tracks[at] for seen in request.keyframes for at in script.keyframes[seen.time]]
     corrections = {
-        track.block.text: Pair(track.block.text, track.translation.text)
+        track.block.text: Pair(track.block.text, wording_of(track))
         for track in tracks
         if track.translation and track.translation.origin is Origin.EDITOR
         if track.block.text.strip() and track.translation.text.strip()

@@ -21,6 +21,7 @@ from ktrans.contracts.script import FORMAT_VERSION, Scene, Script, Slide, Track
 from ktrans.contracts.style import Painter
 from ktrans.contracts.text import Role
 from ktrans.contracts.timing import Nanos
+from ktrans.language.markup import parsed
 from ktrans.orchestrator.database.fields import missing
 from ktrans.orchestrator.database.scripts import encoded_script, store_encoded
 from ktrans.orchestrator.database.tables import JobRow
@@ -168,7 +169,7 @@ def _entry(data: bytes) -> Entry:
     track = wire.from_message(Track, message)
     message.ClearField("doubts")
     message.ClearField("painter")
-    wording = _digest(f"{track.block.text}\0{translation_of(track)}".encode())
+    wording = _digest(f"{track.block.text}\0{parsed(translation_of(track))[0]}".encode())
     return Entry(track, track.block.box, _digest(message.SerializeToString(deterministic=True)), wording, len(data))
 
 

@@ -6,12 +6,13 @@ from itertools import accumulate, takewhile
 import cv2
 import numpy as np
 
-from ktrans.contracts.geometry import Box, Point
+from ktrans.contracts.geometry import Box, Point, shift
 from ktrans.contracts.ocr import ReadRequest
 from ktrans.contracts.script import Track
 from ktrans.contracts.text import Block, Line
 from ktrans.contracts.timing import SECOND, Appearance, Nanos, Sample, Span
 from ktrans.errors import InputError
+from ktrans.imaging.labels import mapped
 from ktrans.language.writing import is_wide
 from ktrans.orchestrator.review.editable_script import EditableScript
 from ktrans.orchestrator.review.preview import PreviewRenderer
@@ -52,10 +53,8 @@ def _read(preview: PreviewRenderer, time: Nanos, box: Box) -> Block | None:
         return None
     gap = "" if is_wide("".join(line.text for line in lines)) else " "
     starts = accumulate((len(line.text + gap) for line in lines), initial=0)
-    placed = [
-        replace(line, quad=_points((line.points - MARGIN) / zoom + (box.left, box.top)), start=start)
-        for line, start in zip(lines, starts, strict=False)
-    ]
+    back = shift(box.left, box.top) @ np.diag([1 / zoom, 1 / zoom, 1]) @ shift(-MARGIN, -MARGIN)
+    placed = [replace(mapped(line, back), start=start) for line, start in zip(lines, starts, strict=False)]
     return Block(placed, gap.join(line.text for line in lines))
 
 

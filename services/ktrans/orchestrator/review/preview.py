@@ -1,6 +1,5 @@
 """The stages, as a review uses them: on one slide at a time, and never on the video."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +17,6 @@ from ktrans.pipeline.compose import Composer, Composition
 from ktrans.pipeline.image_source import patched
 from ktrans.pipeline.stages import Stages
 from ktrans.pipeline.stills import Stills
-
-_ERASER = ThreadPoolExecutor(2, "eraser")
 
 
 class PreviewRenderer:
@@ -60,4 +57,4 @@ class PreviewRenderer:
 
     def _composer(self, script: EditableScript) -> Composer:
         language = script.options.target_language
-        return Composer(self.stages, self.stills, script.row.prefix, language, script.painter, _ERASER)
+        return Composer(self.stages, self.stills, script.row.prefix, language, script.painter)

@@ -18,7 +18,7 @@ from ktrans.rpc.methods import Method, methods
 from ktrans.storage.blobs import BlobStore
 from ktrans.storage.files import short_digest
 
-KEPT_CALLS = {"read", "follow", "read_styles", "translate", "erase"}
+KEPT_CALLS = {"read", "segment", "follow", "read_styles", "translate", "erase"}
 """The read step's calls, and erasing, which no edit changes. Scanning, drawing and rendering are kept whole."""
 
 T = TypeVar("T")
@@ -31,7 +31,8 @@ class Checkpoints:
     """Of the job's blobs."""
 
     def result(self, step: str, inputs: object, kind: type[T], work: Callable[[], T]) -> T:
-        key = f"{self.prefix}/checkpoints/{step}/{short_digest(wire.dumps(inputs))}"
+        """What a release with another script format kept is not used: its blocks would lack what this one needs."""
+        key = f"{self.prefix}/checkpoints/{step}/{FORMAT_VERSION}-{short_digest(wire.dumps(inputs))}"
         if self.holds(step, key):
             return wire.loads(kind, self.blobs.get(key))
         result = work()

@@ -16,7 +16,7 @@ from ktrans.imaging.template_matching import Template
 SAME_PART = 0.9
 """The correlation of one character with itself in another frame. Two different digits reach 0.8."""
 FLIPPED = 0.003
-"""In squared line thicknesses."""
+"""In squared line heights."""
 SHOWN = 0.6
 SAME_OPACITY = 0.14
 OTHER_COLOUR = 45
@@ -84,7 +84,7 @@ class TrackTemplate:
         template = self._template
         contrast = np.percentile(strongest(np.abs(template.difference))[template.glyphs], 80)
         flipped = (difference > max(OTHER_COLOUR, 0.6 * contrast)).astype(np.float32)
-        return template.part_sums(flipped) >= max(3, FLIPPED * template.thickness**2)
+        return template.part_sums(flipped) >= max(3, FLIPPED * template.line_height**2)
 
     def _is_restyled(self, seen: np.ndarray, opacity: float) -> bool:
         template = self._template
@@ -92,7 +92,7 @@ class TrackTemplate:
         counts = template.part_sums(template.glyphs.astype(np.float32))
         sums = np.array([template.part_sums(change[..., channel] * template.glyphs) for channel in range(3)])
         recoloured = (np.abs(sums).max(axis=0) > OTHER_COLOUR * counts) & (counts > 0.3 * counts.mean())
-        around = grow(template.glyphs, 0.2 * template.thickness) & ~grow(template.glyphs, 2)
+        around = grow(template.glyphs, 0.2 * template.line_height) & ~grow(template.glyphs, 2)
         other_ground = around.any() and np.median(np.abs(change[around]).max(axis=1)) > OTHER_GROUND
         return bool(other_ground or recoloured.sum() > min(1, len(counts) - 1) or abs(opacity - 1) > SAME_OPACITY)
 
@@ -105,7 +105,7 @@ class TrackTemplate:
         offsets = seen - ground
         along = offsets @ axis
         strange = (np.linalg.norm(offsets - along[..., None] * axis, axis=2) > ON_THE_LINE) | (along < -ON_THE_LINE)
-        size = round(0.3 * template.thickness) | 1
+        size = round(0.3 * template.line_height) | 1
         solid = (
             cv2.morphologyEx((along > ON_THE_LINE).view(np.uint8), cv2.MORPH_OPEN, np.ones((size, size), np.uint8)) > 0
         )

@@ -31,8 +31,8 @@ class ActiveTrack:
 
     @property
     def is_followed(self) -> bool:
-        """Only prose is followed frame by frame. Other text is never translated, so rough times will do."""
-        return self.template.block.role is Role.PROSE
+        """Only what may be drawn is followed frame by frame. For other text, rough times will do."""
+        return self.template.block.role is Role.PROSE or self.template.block.is_display
 
     @property
     def box(self) -> Box:

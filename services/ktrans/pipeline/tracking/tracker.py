@@ -8,7 +8,7 @@ from ktrans.contracts.geometry import IDENTITY, Box
 from ktrans.contracts.keyframes import FollowRequest, Keyframe, Motion, Trail, Walk
 from ktrans.contracts.ocr import ReadRequest
 from ktrans.contracts.script import Slide
-from ktrans.contracts.text import Block
+from ktrans.contracts.text import Block, Role
 from ktrans.contracts.timing import SECOND, Nanos, Sample
 from ktrans.language.writing import squeezed
 from ktrans.pipeline.stages import Stages
@@ -58,6 +58,7 @@ class Tracker:
     def __init__(self, stages: Stages, stills: Stills, video_key: str, ignored: Ignored) -> None:
         self.store = TrackStore()
         self._stages, self._stills, self._video_key, self._ignored = stages, stills, video_key, ignored
+        self._verdicts: dict[str, list[tuple[Box, Role]]] = {}
         self._motions: list[Motion] = []
         self._earlier: list[tuple[Nanos, list[Box]]] = []
         """Each keyframe's time, and what was still moving in it."""
@@ -183,7 +184,7 @@ class Tracker:
         regions = [box for box in turn.to_read if not self._is_explained(turn, box)] + unsure
         regions = [box for box in regions if not self._ignored.covers(box, keyframe.time)]
         blocks = self._stages.ocr.read(ReadRequest(keyframe.still, regions)).blocks if regions else []
-        for block in blocks:
+        for block in map(self._as_before, blocks):
             if self._ignored.covers(block.box, keyframe.time) or any(
                 _overlap(block.box, a.block.box) for a in turn.arrivals if a.revives
             ):
@@ -199,11 +200,22 @@ class Tracker:
             active.provisional &= active in altered
         self._depart(turn, [active for active in altered if active in self.store.active])
 
+    def _as_before(self, block: Block) -> Block:
+        """What repeats in one place, such as a logo or a footer, is kept or translated on every slide alike."""
+        if block.role is Role.ILLEGIBLE:
+            return block
+        earlier = self._verdicts.setdefault(_letters(block), [])
+        if first := next((each for each in earlier if _overlap(each[0], block.box)), None):
+            return replace(block, role=first[1])
+        earlier.append((block.box, block.role))
+        return block
+
     def _is_explained(self, turn: _Turn, region: Box) -> bool:
         """A change within a active block, or a pen stroke along it, holds no new text."""
         return any(
             region
-            == region & active.box.grown(0.5 * active.template.block.thickness, 0.7 * active.template.block.thickness)
+            == region
+            & active.box.grown(0.5 * active.template.block.line_height, 0.7 * active.template.block.line_height)
             for active in self.store.active
             if turn.states.get(active, State.SAME) is not State.ALTERED and not self._is_young(turn, active)
         )
@@ -226,7 +238,7 @@ class Tracker:
             return not (slight and (under_pointer or block.confidence < old.confidence - WAVERING))
         grown = Box.union([block.box, rival.box])
         longer = len(_letters(block)) > len(_letters(old))
-        return longer and max(grown.width - rival.box.width, grown.height - rival.box.height) > 0.3 * old.thickness
+        return longer and max(grown.width - rival.box.width, grown.height - rival.box.height) > 0.3 * old.line_height
 
     def _replace(self, turn: _Turn, block: Block, rivals: list[ActiveTrack]) -> None:
         early_looks = [
@@ -296,7 +308,9 @@ class Tracker:
             absent_at = self._absent_at(box, arrival.since)
             track_id = arrival.revives or self.store.add_track(arrival.block, keyframe.time, absent_at)
             active = ActiveTrack(track_id, TrackTemplate(arrival.block, keyframe.still), [], keyframe.time)
-            active.provisional = _is_moving(keyframe, box.grown(2 * arrival.block.thickness, arrival.block.thickness))
+            active.provisional = _is_moving(
+                keyframe, box.grown(2 * arrival.block.line_height, arrival.block.line_height)
+            )
             self.store.active.append(active)
             motions = self._motions if absent_at is None else self._since(absent_at)
             found = touches(motions, box)

@@ -7,13 +7,13 @@ import numpy as np
 
 from ktrans.contracts.fusion import EraseRequest
 from ktrans.contracts.geometry import Box
+from ktrans.contracts.ocr import ReadRequest
 from ktrans.contracts.style import DrawRequest, Ink, Painter, ReadStylesRequest, Style, Subject
 from ktrans.contracts.text import Block
 from ktrans.contracts.translation import Translation
 from ktrans.fusion.erase import erase
 from ktrans.imaging.lines import surroundings
-from ktrans.ocr.networks import Recogniser
-from ktrans.ocr.rows import fit
+from ktrans.ocr.service import OcrService
 from ktrans.settings import Settings
 from ktrans.style.generator import HEIGHT, INK_HEIGHT
 from ktrans.style.service import StyleService
@@ -56,13 +56,13 @@ class StageOutputs:
 
 class StageRunner:
     def __init__(self, corpus: Corpus, settings: Settings) -> None:
-        self._corpus, self._recogniser, self._style = corpus, Recogniser(settings), StyleService(settings)
+        self._corpus, self._ocr, self._style = corpus, OcrService(settings), StyleService(settings)
 
     def run(self, crop: np.ndarray, text: str, language: Language) -> StageOutputs:
         """A crop that cannot be read stays as it is, as it would in a lecture, and is scored so."""
         page = _on_page(crop)
-        neutral, (reading,) = neutral_coverage(self._corpus, text), self._recogniser.read([crop])
-        lines = [row.line for row in fit(page, CROP.corners, reading, False)] if reading.text.strip() else []
+        neutral = neutral_coverage(self._corpus, text)
+        lines = [line for block in self._ocr.read(ReadRequest(page, [CROP])).blocks for line in block.lines]
         if not lines:
             nothing = np.zeros((HEIGHT, WIDTH, 4), np.uint8)
             return StageOutputs(crop, crop, neutral, neutral, nothing, nothing, nothing, False)

@@ -95,7 +95,7 @@ def _filmed(picture: np.ndarray, random: Random) -> np.ndarray:
     return picture if roll > 0.92 else capture.compress(picture, random)
 
 
-def main(folder: Path, train: int = 4000, test: int = 100) -> None:
+def main(folder: Path, train: int = 4800, test: int = 100) -> None:
     """Draws so many slides of each split into the corpus in FOLDER."""
     corpus = Corpus(folder)
     splits: dict[Split, int] = {"train": train, "test": test}

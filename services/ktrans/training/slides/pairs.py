@@ -47,4 +47,6 @@ def _row(true: TrueLine, random: Random) -> Row:
     bold = [abs(atom.bold - abs(random.gauss(0, 0.15))) for atom in (atoms[0], atoms[-1])]
     code = sum(atom.right - atom.left for atom in atoms if atom.label is Label.CODE) / (right - left)
     listed &= random.random() > 0.03
-    return Row(Line(quad, text, 1, centres), em, left, right, baseline, (bold[0], bold[1]), objects, min(1, code), listed)
+    return Row(
+        Line(quad, text, 1, centres), em, left, right, baseline, (bold[0], bold[1]), objects, min(1, code), listed
+    )

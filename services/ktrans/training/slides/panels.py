@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from ktrans.contracts.text import Label
 from ktrans.training.slides.paragraphs import Author, atom
-from ktrans.training.slides.theme import any_colour, css, mixed, pick_ground, standing_out
+from ktrans.training.slides.theme import BLACK, WHITE, any_colour, brightness, css, mixed, pick_ground, standing_out
 
 ITEMS = 9
 """More than fit most panels. Those that overflow are dropped."""
+
+CODE_CELL = -1
 
 Panel = Callable[[Author, int, int], str]
 
@@ -23,22 +25,48 @@ def _length(author: Author, typical: int) -> int:
 def heading(author: Author, style: str = "") -> str:
     random, theme = author.random, author.theme
     text = author.text(random.randint(1, 6), terse=True, case=random.choice(("", "title", "title", "upper")))
-    if theme.language == "zh" and random.random() < 0.12:
+    if theme.language == "zh" and random.random() < 0.25:
         gap = f'<span style="padding-left:{random.choice((0.5, 1, 1, 2))}em"></span>'
         text = gap.join(atom(each, kind=theme.kinds["zh"]) for each in author.writer.noun("zh"))
     looks = [f"font-size:{random.choice((1, 1, 1.15, 1.3, 1.6))}em", f"font-weight:{random.choice((400, 700, 700))}"]
     looks += [f"color:{css(theme.accent)}"] * random.randrange(2) + ["letter-spacing:.12em"] * (random.random() < 0.1)
-    return paragraph(text, ";".join([*looks, style]))
+    html = paragraph(text, ";".join([*looks, style]))
+    if random.random() < 0.3:
+        return _on_bar(author, html)
+    if theme.language == "zh" and random.random() < 0.15:
+        words = (
+            atom(word.title(), kind=theme.kinds["en"]) for word in author.writer.phrase("en", random.randint(1, 4))
+        )
+        html += paragraph(" ".join(words), f"{style};font-size:{random.choice((0.7, 1))}em")
+    return html
+
+
+def _on_bar(author: Author, html: str) -> str:
+    """A title bar, a button or a pill, in colours of its own."""
+    random, fill = author.random, any_colour(author.random)
+    fill = random.choice((fill, mixed(BLACK, fill, 0.4), mixed(WHITE, fill, 0.3)))
+    ink = random.choice((standing_out(fill, random), WHITE if brightness(fill) < 150 else BLACK))
+    background = random.choice(
+        (css(fill), f"linear-gradient({css(fill)},{css(mixed(fill, author.theme.ground, 0.25))})")
+    )
+    style = (
+        f"background:{background};border-radius:{random.choice((0, 0.3))}em;line-height:{random.uniform(1.15, 1.6):.2f}"
+    )
+    style += (
+        f";padding:0 {random.uniform(0.25, 0.8):.2f}em;margin:.2em 0;width:{random.choice(('auto', 'fit-content'))}"
+    )
+    return f'<div style="{style};color:{css(ink)}">{html.replace(f"color:{css(author.theme.accent)}", "")}</div>'
 
 
 def bullets(author: Author, width: int, height: int) -> str:
     random, theme = author.random, author.theme
     gap, typical = random.choice((0, 0, 0.2, 0.4, 0.8)), random.choice((3, 6, 9, 13))
     levels = [(author.markers(), random.uniform(1.1, 2.2), size) for size in (1, random.choice((1, 0.88, 0.8)))]
-    hangs, level, items = random.random() < 0.8, 0, [heading(author)] * (random.random() < 0.35)
+    hangs, level, items = random.random() < 0.7, 0, [heading(author)] * (random.random() < 0.35)
+    space = "&nbsp;" * (hangs or random.random() < 0.4)
     for number in range(ITEMS):
         markers, tab, size = levels[level]
-        marker = f'<span class=tab style="min-width:{tab if hangs else 0:.2f}em">{markers[number]}&nbsp;</span>'
+        marker = f'<span class=tab style="min-width:{tab if hangs else 0:.2f}em">{markers[number]}{space}</span>'
         text = _broken(author, _length(author, typical), theme.stops) if hangs else author.text(typical, stop=True)
         indent = f"padding-left:{1.5 * level + tab * hangs:.2f}em;text-indent:{-tab * hangs:.2f}em"
         items.append(paragraph(marker + text, f"margin-top:{gap}em;font-size:{size}em;{indent}"))
@@ -84,13 +112,24 @@ def plain_list(author: Author, width: int, height: int) -> str:
     random = author.random
     style = f"margin-top:{random.choice((0, 0, 0.2, 0.5))}em;text-align:{random.choice(('left',) * 3 + ('center',))}"
     typical, stepped = random.choice((2, 3, 5, 8)), random.random() < 0.25
+    case = "upper" * (random.random() < 0.2)
     return "".join(
         paragraph(
-            author.text(_length(author, typical), stop=author.theme.stops and typical > 3, terse=typical < 5),
+            author.text(
+                _length(author, typical), stop=author.theme.stops and typical > 3, terse=typical < 5, case=case
+            ),
             f"{style};padding-left:{stepped * random.choice((0, 1.5))}em",
         )
         for _ in range(ITEMS)
     )
+
+
+def blocks(author: Author, width: int, height: int) -> str:
+    """Short headings, each over a sentence, in a column that may be narrow."""
+    parts = (
+        heading(author) + paragraph(author.text(_length(author, 9), stop=author.theme.stops)) for _ in range(ITEMS)
+    )
+    return f'<div style="max-width:{author.random.choice((6, 9, 14, 99, 99))}em">{"".join(parts)}</div>'
 
 
 def columns(author: Author, width: int, height: int) -> str:
@@ -109,9 +148,11 @@ def table(author: Author, width: int, height: int) -> str:
     cell = f"{border};padding:{random.uniform(0, 0.4) + 0.2 * (not border):.2f}em {across:.2f}em"
     cell += f";text-align:{random.choice(('left', 'center'))}"
     band = css(mixed(theme.ground, theme.accent, random.choice((0, 0.15))))
-    lengths, case = [random.choice((0, 1, 1, 2, 4)) for _ in range(count)], random.choice(("", "title"))
+    lengths, case = [random.choice((0, 1, 1, 2, 4, CODE_CELL)) for _ in range(count)], random.choice(("", "title"))
 
     def text(typical: int) -> str:
+        if typical == CODE_CELL:
+            return author.code(getattr(author.writer.code(inline=True), random.choice(("upper", "lower")))())
         if typical:
             return author.text(_length(author, typical), terse=True, case=case)
         return atom(author.writer.number(), kind=theme.kinds["en"])
@@ -173,7 +214,9 @@ def listing(author: Author, width: int, height: int) -> str:
             text += f" {random.choice(('#', '//'))} {' '.join(author.writer.phrase('en', 3))}"
         html = " ".join(author.code(word, colour=random.choice(colours)) for word in text.split())
         if commented and theme.language == "zh":
-            html += f" {author.code('//')} " + "".join(atom(c, kind=theme.kinds["zh"]) for c in author.writer.noun("zh"))
+            html += f" {author.code('//')} " + "".join(
+                atom(c, kind=theme.kinds["zh"]) for c in author.writer.noun("zh")
+            )
         style = f"padding-left:{random.choice((0, 0, 1.2, 2.4))}em;white-space:nowrap;font-family:'{theme.mono}'"
         lines.append(paragraph(html, style))
     return f'<div style="line-height:{random.uniform(1.1, 1.5):.2f};font-weight:400">{"".join(lines)}</div>'
@@ -182,7 +225,7 @@ def listing(author: Author, width: int, height: int) -> str:
 def contents(author: Author, width: int, height: int) -> str:
     """Entries with dot leaders."""
     dots = author.random.choice((".", ".", ". ", "·", "…")) * 200
-    leader = f'<s data-label={Label.LEADER.value}>{dots}</s>'
+    leader = f"<s data-label={Label.LEADER.value}>{dots}</s>"
     return "".join(
         f'<div style="display:flex;gap:.2em;white-space:nowrap">{paragraph(author.text(count, terse=True))}{leader}'
         f"{paragraph(atom(str(author.random.randrange(1, 99)), kind=author.theme.kinds['en']))}</div>"
@@ -191,5 +234,5 @@ def contents(author: Author, width: int, height: int) -> str:
 
 
 PANELS: dict[Panel, float] = {
-    bullets: 10, prose: 6, plain_list: 4, columns: 1.2, table: 2.5, diagram: 4, listing: 2, contents: 0.6,
+    bullets: 10, prose: 6, plain_list: 4, columns: 1.2, table: 2.5, diagram: 4, listing: 2, contents: 0.6, blocks: 5,
 }  # fmt: skip

@@ -4,12 +4,15 @@ from html import escape
 from random import Random
 
 from ktrans.contracts.text import Label
-from ktrans.training.slides.theme import Theme, any_colour, css, mixed
+from ktrans.training.slides.theme import Theme, any_colour, contrast, css, mixed
 from ktrans.training.slides.words import Writer
 
-BULLETS = "•••••●●○○◦■□▪◆◇❖►▶➢➤→✓✔☐★–-*·»※"
+BULLETS = "•••••●●○○◦■□□❑❒▪◆◇❖►▶➢➤→→⇒✓✔☐★–-*·»※"
 CIRCLED = "①②③④⑤⑥⑦⑧⑨"
-NUMBERINGS = {"en": ("{n}.", "{n}.", "{n})", "({n})", "{a}.", "({a})", "{A}."), "zh": ("{n}.", "{n}、", "（{n}）", "{A}.")}
+NUMBERINGS = {
+    "en": ("{n}.", "{n}.", "{n})", "({n})", "{a}.", "({a})", "{A}."),
+    "zh": ("{n}.", "{n}、", "（{n}）", "{A}."),
+}
 EMOJI = "😀🤔✅❌⚠️🚀💡📌👉🔥📊🎯⭐🧠📦🔒".replace("\ufe0f", "")
 AWESOME = range(0xF000, 0xF0AE)
 MARKS = {"en": (",", ".", ":", "?"), "zh": ("，", "。", "：", "？")}
@@ -81,15 +84,19 @@ class Author:
     def _object(self, mark: str) -> str:
         theme, random, writer = self.theme, self.random, self.writer
         if (roll := random.random()) < theme.formulas:
-            typed = random.random() < 0.25
-            made = atom(writer.typed_formula(), Label.MATHS) if typed else self.formula(random.choice((1, 1, 1, 2, 3)))
+            typed = random.random() < 0.3
+            made = (
+                atom(writer.typed_formula(), Label.MATHS)
+                if typed
+                else self.formula(random.choice((0, 0, 0, 1, 1, 2, 3)))
+            )
         elif (roll := roll - theme.formulas) < theme.code:
             made = self.code(writer.code(inline=True), chip=theme.chips)
         elif (roll := roll - theme.code) < 0.006:
             made = self.icon()
-        elif roll < 0.009:
-            made = atom("_" * random.randint(4, 9), Label.ICON)
-        elif roll < 0.013:
+        elif roll < 0.012:
+            made = atom("_" * random.randint(4, 13), Label.ICON)
+        elif roll < 0.024:
             raised = random.choice(("1", "2", "*", "[3]", "†", "a", "1,2"))
             made = self._word(writer.noun(theme.language), "").strip() + atom(f"<sup>{raised}</sup>", Label.MATHS)
         else:
@@ -117,8 +124,10 @@ class Author:
     def stressed(self, html: str) -> str:
         theme, random = self.theme, self.random
         colour = f"color:{css(theme.accent)}"
-        if random.random() < 0.1:
-            return f'<mark style="background:{css(mixed(theme.ground, any_colour(random), 0.45))}">{html}</mark>'
+        if random.random() < 0.16:
+            band = random.choice((any_colour(random), (255, 255, 0), (0, 255, 0), (0, 255, 255)))
+            band = mixed(theme.ground, band, random.choice((0.4, 1)) if contrast(band, theme.ink) > 90 else 0.3)
+            return f'<mark style="background:{css(band)};padding:0 {random.choice((0, 0, 0.25))}em">{html}</mark>'
         line = f"text-decoration-skip-ink:{random.choice(('auto', 'none'))};text-decoration-line:"
         style = random.choice((
             *["font-weight:700"] * 4, colour, colour, f"{colour};font-weight:700", "font-style:italic",
@@ -132,7 +141,7 @@ class Author:
         colour = css(random.choice((theme.ink, theme.ink, theme.accent)))
         if (roll := random.random()) < 0.5:
             family = random.choice((theme.families, "'DejaVu Sans'", "Symbola", "'Noto Sans CJK SC'"))
-            size = random.uniform(0.65, 1.15)
+            size = random.uniform(0.65, 1.2)
             style = f"color:{colour};font-family:{family},'DejaVu Sans';font-size:{size:.2f}em"
             return [atom(random.choice(BULLETS), Label.MARKER, style)] * len(CIRCLED)
         if roll < 0.7:
@@ -144,7 +153,7 @@ class Author:
         if roll < 0.81:
             return [self.icon(Label.MARKER) for _ in CIRCLED]
         numbered, radius = roll > 0.93, random.choice((0, 50, 50))
-        side = random.uniform(0.8, 1.05) if numbered else random.uniform(0.25, 0.6)
+        side = random.uniform(0.8, 1.5) if numbered else random.uniform(0.25, 0.8)
         fill = random.choice((colour, f"radial-gradient(circle at 35% 30%,#fff,{colour} 55%)"))
         shape = f"--side:{side:.2f}em;border-radius:{radius}%;background:{fill};color:{css(theme.ground)}"
         return [

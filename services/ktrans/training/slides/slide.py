@@ -1,5 +1,6 @@
 """One random slide, as HTML."""
 
+from itertools import pairwise
 from random import Random
 
 from ktrans.training.slides.panels import PANELS, heading, paragraph, strokes
@@ -19,7 +20,7 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
 
     def section(left: int, top: int, width: int, height: int, role: str) -> str:
         own = ground if random.random() < 0.55 else pick_ground(random)
-        on_board = role == "body" and random.random() < 0.08
+        on_board = role == "body" and random.random() < 0.13
         own = random.choice(BOARDS) if on_board else own
         theme = pick_theme(part, language, own, random, "hand" * on_board)
         photo = (corpus.folder / random.choice(part.photos)).resolve().as_uri()
@@ -31,7 +32,9 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
         elif role == "footer":
             size, pad = random.uniform(0.55, 0.85) * height, 0
             cells = (paragraph(author.text(random.randint(1, 5), terse=True, case="title")) for _ in range(3))
-            text = f'<div style="display:flex;justify-content:space-around;line-height:{height}px">{"".join(cells)}</div>'
+            text = (
+                f'<div style="display:flex;justify-content:space-around;line-height:{height}px">{"".join(cells)}</div>'
+            )
         else:
             text = random.choices(list(PANELS), list(PANELS.values()))[0](author, *inner)
         style = (
@@ -39,8 +42,13 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
             f"background:{_backdrop(own, photo, on_board, random)};color:{css(theme.ink)};"
             f"font:{700 if theme.bold else random.choice((400,) * 9 + (300,))} {size:.1f}px/{theme.pitch} {theme.families}"
         )
+        if on_board or random.random() < 0.15:
+            style += f";word-spacing:{random.uniform(0, 0.5):.2f}em;letter-spacing:{random.uniform(-0.02, 0.07):.2f}em"
+        style += ";font-style:italic" * (random.random() < (0.12 if language == "en" else 0.02))
+        if on_board:
+            style += f";line-height:{random.uniform(0.95, 1.5):.2f}"
         looks = ["written"] * on_board + ["sideways"] * (language == "zh" and random.random() < 0.025)
-        effect = _text_effect(theme, random) if random.random() < (0.25 if role == "title" else 0.08) else ""
+        effect = _text_effect(theme, random) if random.random() < (0.3 if role == "title" else 0.12) else ""
         marks = strokes(author, width, height, random.choice((0, 0, 0, 1, 3)))
         watermark = f"<aside>{writer.acronym()} {writer.noun(language)}</aside>" * (random.random() < 0.05)
         body = f'<main class="{" ".join(looks)}" style="{effect}">{text}</main>'
@@ -51,7 +59,7 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
     middle = random.randint(top + 200, bottom - 200)
     for start, end in ((top, middle), (middle, bottom)):
         cuts = [0, *[random.randint(380, WIDTH - 380)] * (random.random() < 0.75), WIDTH]
-        sections += [section(a, start, b - a, end - start, "body") for a, b in zip(cuts, cuts[1:], strict=False)]
+        sections += [section(a, start, b - a, end - start, "body") for a, b in pairwise(cuts)]
     return "".join(sections)
 
 
@@ -76,7 +84,7 @@ def _text_effect(theme: Theme, random: Random) -> str:
     colour = css(random.choice((BLACK, BLACK, WHITE, (150, 150, 150), theme.accent)))
     colour = css(theme.accent) if colour == css(theme.ink) else colour
     if random.random() < 0.5:
-        width = random.uniform(0.05, 0.2)
+        width = random.uniform(0.05, 0.25)
         return f"--effect:{colour};-webkit-text-stroke:{width:.2f}em var(--effect);paint-order:stroke fill"
     offset, blur = random.uniform(0.03, 0.09), random.choice((0, 0.03, 0.08))
     return f"--effect:{colour}{random.randint(120, 255):02x};text-shadow:{offset:.2f}em {offset:.2f}em {blur}em var(--effect)"

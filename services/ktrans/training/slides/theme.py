@@ -10,7 +10,7 @@ from ktrans.training.synthesis.corpus import Language, Part
 
 KAI = ("AR PL KaitiM GB", "AR PL UKai CN", "LXGW WenKai", "Klee One", "cwTeXKai", "cwTeXFangSong")
 """Formal faces that look brushed. The catalogue counts them as hand or serif."""
-KIND_SHARES = {"sans": 0.58, "serif": 0.28, "hand": 0.14}
+KIND_SHARES = {"sans": 0.5, "serif": 0.3, "hand": 0.2}
 COMPLETE = {"sans": "Noto Sans CJK SC", "serif": "Noto Serif CJK SC", "hand": "LXGW WenKai"}
 """For the characters that a face lacks."""
 MATHS_FACES = ("TeX Gyre Termes Math", "STIX Math", "TeX Gyre Pagella Math", "TeX Gyre DejaVu Math")
@@ -59,16 +59,16 @@ def pick_theme(part: Part, language: Language, ground: Rgb, random: Random, kind
         f"'{latin}','{wide}','{COMPLETE[kind]}'",
         {"en": latin_kind, "zh": wide_kind},
         _family(part, "en", "mono", random),
-        random.choice(("tex", "tex", "text", "text", random.choice(MATHS_FACES))),
+        random.choice(("tex", "text", "text", random.choice(MATHS_FACES))),
         ground,
-        mixed(ground, ink, 0.17) if random.random() < 0.03 else ink,
+        mixed(ground, ink, 0.17) if random.random() < 0.05 else ink,
         standing_out(ground, random),
         float(np.exp(random.uniform(np.log(14), np.log(40)))),
         random.choice((1.1, 1.2, 1.2, 1.25, 1.35, 1.5, 1.6) if language == "en" else (1.15, 1.2, 1.3, 1.5, 1.8, 2.2)),
-        random.random() < (0.12 if language == "en" else 0.3),
-        random.choice((0, 0, 0.02, 0.1, 0.22)),
-        random.choice((0, 0, 0, 0.02, 0.12)),
-        random.random() < 0.5,
+        random.random() < (0.2 if language == "en" else 0.4),
+        random.choice((0, 0, 0.04, 0.12, 0.25)),
+        random.choice((0, 0, 0.03, 0.12)),
+        random.random() < 0.35,
         random.random() < 0.4,
         random.random() < 0.12,
     )

@@ -106,7 +106,8 @@ def save(slide: TrueSlide, path: Path) -> None:
 def load(path: Path) -> TrueSlide:
     data, size = zstandard.decompress(path.read_bytes()), 7 * HEIGHT * WIDTH
     planes = np.frombuffer(data, np.uint8, size).reshape(7, HEIGHT, WIDTH)
-    return TrueSlide(cv2.merge(list(planes[:3])), *planes[3:], lines=LINES.validate_json(data[size:]))
+    *colours, coverage, labels, behind, owners = planes
+    return TrueSlide(cv2.merge(colours), coverage, labels, behind, owners, LINES.validate_json(data[size:]))
 
 
 def slide_files(folder: Path) -> list[Path]:

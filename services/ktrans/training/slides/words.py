@@ -9,7 +9,26 @@ from ktrans.training.synthesis.corpus import Language, Part
 FUNCTION_WORDS = 60
 """The commonest words of a language bind others, and do not end a phrase."""
 NEVER_FIRST = set("的了和与及或等中上性者地得着吗呢")
-GREEK = "alpha beta gamma delta theta lambda mu pi rho sigma tau phi omega epsilon Delta Omega Sigma Phi".split()
+GREEK = [
+    "alpha",
+    "beta",
+    "gamma",
+    "delta",
+    "theta",
+    "lambda",
+    "mu",
+    "pi",
+    "rho",
+    "sigma",
+    "tau",
+    "phi",
+    "omega",
+    "epsilon",
+    "Delta",
+    "Omega",
+    "Sigma",
+    "Phi",
+]
 RELATIONS = ["=", "=", "=", r"\le", r"\ge", "<", ">", r"\in", r"\approx", r"\to", r"\sim", r"\subset"]
 OPERATORS = ["+", "+", "-", "-", r"\cdot", r"\times", "/", ",", r"\pm", r"\cup", "", ""]
 LETTERS = "xxxyyzabcdfghijkmnnpqrsttuvwABCDEFGHKLMNPRSTUVXXYZ"
@@ -64,7 +83,9 @@ class Writer:
         return form.format(a=a, b=b, c=c, f=f, C=c.title(), n=self._random.randrange(100))
 
     def formula(self, terms: int) -> str:
-        """In TeX."""
+        """In TeX. With no terms it is one letter."""
+        if not terms:
+            return self._variable()
         random, text = self._random, self._term(1)
         relation = random.randrange(terms)
         for at in range(1, terms):

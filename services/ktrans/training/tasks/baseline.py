@@ -53,7 +53,7 @@ class Baseline(Task):
             stages = self.network.stages(batch["crop"], batch["coverage"])
             real, fake = self.discriminator(batch["target"]), self.discriminator(stages.output.detach())
         judging = {"discriminator": adversarial_loss(real, real=True) + adversarial_loss(fake, real=False)}
-        descend(self.optimisers[1], judging)
+        descend(self.optimisers[1:], judging)
         skeleton, mask = stages.skeleton.float(), batch["mask"]
         losses = {
             "skeleton": 1 - 2 * (skeleton * mask).sum() / (skeleton + mask).sum(),
@@ -62,7 +62,7 @@ class Baseline(Task):
             "paired": PIXEL_WEIGHT * functional.l1_loss(stages.output.float(), batch["target"]),
             "adversarial": ADVERSARIAL_WEIGHT * adversarial_loss(self.discriminator(stages.output.float()), real=True),
         }
-        descend(self.optimisers[0], losses)
+        descend(self.optimisers[:1], losses)
         return losses | judging
 
     def show(self, batch: Batch) -> list[Tensor]:

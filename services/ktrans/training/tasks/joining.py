@@ -25,7 +25,12 @@ class JoinerNet(nn.Module):
         super().__init__()
         (count,) = JOINER.inputs["features"]
         self.layers = nn.Sequential(
-            nn.Linear(count, HIDDEN), nn.ReLU(), nn.Dropout(0.1), nn.Linear(HIDDEN, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, 1)
+            nn.Linear(count, HIDDEN),
+            nn.ReLU(),
+            nn.Dropout(0.1),
+            nn.Linear(HIDDEN, HIDDEN),
+            nn.ReLU(),
+            nn.Linear(HIDDEN, 1),
         )
 
     def forward(self, features: Tensor) -> Tensor:
@@ -58,7 +63,7 @@ class Joining(Task):
     def learn(self, batch: Batch) -> Losses:
         logits = self.network(batch["features"] + NOISE * torch.randn_like(batch["features"]))
         losses = {"joined": functional.binary_cross_entropy_with_logits(logits, batch["joined"])}
-        descend(self.optimisers[0], losses)
+        descend(self.optimisers[:1], losses)
         return losses
 
     def show(self, batch: Batch) -> list[Tensor]:

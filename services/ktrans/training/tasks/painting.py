@@ -78,10 +78,10 @@ class Repainting(Task):
         losses, judging = self._paired_losses(painting, rgba, parts, output, batch), {}
         if "text" in batch:
             judging = self._discriminator_losses(output.detach(), batch)
-            descend(self.optimisers[1], judging)
+            descend(self.optimisers[1:], judging)
             weight = self._recipe.paper_loss_weight
             losses |= {name: weight * loss for name, loss in self._generator_losses(painting, output, batch).items()}
-        descend(self.optimisers[0], losses)
+        descend(self.optimisers[:1], losses)
         return losses | {f"discriminator {name}": loss for name, loss in judging.items()}
 
     def show(self, batch: Batch) -> list[Tensor]:

@@ -56,7 +56,7 @@ class Reading(Task):
             "italic": weighted[1],
             "effects": weighted[2:].sum(),
         }
-        descend(self.optimisers[0], losses)
+        descend(self.optimisers[:1], losses)
         return losses
 
     def show(self, batch: Batch) -> list[Tensor]:

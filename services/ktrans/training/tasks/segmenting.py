@@ -15,15 +15,25 @@ from ktrans.training.recipe import Recipe
 from ktrans.training.slides import truth
 from ktrans.training.slides.strips import UNKNOWN, cut_true_strip
 from ktrans.training.synthesis.corpus import Corpus
+from ktrans.training.tasks.muon import Muon
 from ktrans.training.tasks.task import Batch, Losses, Task, descend
 
 WIDTH = 256
 STRIPS_TO_A_SLIDE = 4
 """Opening a slide costs more than cutting a strip from it."""
-LABEL_WEIGHTS = {Label.BACKGROUND: 0.5, Label.MATHS: 2, Label.MARKER: 3, Label.DECORATION: 3, Label.OTHER: 1.5}
+LABEL_WEIGHTS = {
+    Label.BACKGROUND: 0.5,
+    Label.MATHS: 2,
+    Label.CODE: 1.5,
+    Label.ICON: 2,
+    Label.EFFECT: 1.5,
+    Label.MARKER: 3,
+    Label.DECORATION: 3,
+    Label.OTHER: 1.5,
+}
 """The rest have 1. These are rare, or costly to miss."""
-PIXEL_WEIGHT = 8.0
-"""Most pixels are plain background, so their mean loss is small beside the columns'."""
+PIXEL_WEIGHT, INK_WEIGHT = 4.0, 1.5
+"""Where a stroke's edge lies is partly noise, and would drown out what the stroke is. So that has a loss of its own."""
 
 _load = lru_cache(maxsize=1)(truth.load)
 
@@ -34,7 +44,9 @@ class Segmenting(Task):
 
     def __init__(self, recipe: Recipe, corpus: Corpus) -> None:
         super().__init__(recipe, corpus)
-        self.optimisers = [torch.optim.AdamW(self.network.parameters(), 3e-3, (0.9, 0.98), weight_decay=0.03, fused=True)]
+        inner = [weight for weight in self.network.parameters() if weight.dim() == 4 and min(weight.shape[:2]) > 16]
+        rest = [weight for weight in self.network.parameters() if all(weight is not other for other in inner)]
+        self.optimisers = [Muon(inner, 1e-3, 0.1), torch.optim.AdamW(rest, 1.5e-3, weight_decay=0, fused=True)]
         self._slides = truth.slide_files(corpus.slides("train"))
 
     @staticmethod
@@ -45,12 +57,16 @@ class Segmenting(Task):
         path = Random(f"{self._recipe.seed} slide {draw // STRIPS_TO_A_SLIDE}").choice(self._slides)
         random = Random(f"{self._recipe.seed} {draw}")
         strip = cut_true_strip(_load(path), WIDTH, random)
-        planes = strip_planes(strip.pixels)[random.sample(range(3), 3)]
+        planes = strip_planes(strip.pixels)[:: random.choice((1, -1))].copy()
         # A short line is padded to one of the served widths.
         end = random.randrange(WIDTH // 2, WIDTH, 8) if random.random() < 0.1 else WIDTH
         planes[..., end:], strip.labels[:, end:] = 0, 0
         strip.columns[WITHIN, end // 8 :], strip.columns[-1, end // 8 :] = 0, UNKNOWN
-        return {"strip": planes * np.float32(random.uniform(0.8, 1.25)), "labels": strip.labels, "columns": strip.columns}
+        return {
+            "strip": planes * np.float32(random.uniform(0.8, 1.25)),
+            "labels": strip.labels,
+            "columns": strip.columns,
+        }
 
     def learn(self, batch: Batch) -> Losses:
         strip, wanted = batch["strip"], batch["columns"]
@@ -60,6 +76,8 @@ class Segmenting(Task):
         logits = folded.unflatten(1, (len(Label), 4)).flatten(2).contiguous().float()
         labels = functional.pixel_unshuffle(batch["labels"][:, None], 2).flatten(1).long()
         weights = logits.new_tensor([LABEL_WEIGHTS.get(label, 1) for label in Label])
+
+        ink = logits[:, 1:].movedim(1, 2)[labels > 0]
 
         def flag(row: int) -> Tensor:
             return functional.binary_cross_entropy_with_logits(columns[:, row], wanted[:, row], reduction="none")
@@ -72,14 +90,15 @@ class Segmenting(Task):
         )
         losses = {
             "pixels": PIXEL_WEIGHT * functional.cross_entropy(logits, labels, weights),
+            "ink": INK_WEIGHT * functional.cross_entropy(ink, labels[labels > 0] - 1, weights[1:]),
             "within": 2 * flag(WITHIN).mean(),
             "baseline": (measure(BASELINE) * within).mean(),
             "em": 1.5 * (measure(LOG_EM) * within).mean(),
             "bold": 1.5 * (flag(BOLD) * faced).mean(),
             "italic": (flag(ITALIC) * faced).mean(),
-            "kind": 0.6 * kinds.mean(),
+            "kind": 0.8 * kinds.mean(),
         }
-        descend(self.optimisers[0], losses)
+        descend(self.optimisers, losses)
         return losses
 
     def show(self, batch: Batch) -> list[Tensor]:

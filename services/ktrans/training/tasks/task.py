@@ -1,6 +1,7 @@
 """What the training loop asks of each network's task."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -53,9 +54,11 @@ def mixed_precision(like: Tensor) -> torch.autocast:
     return torch.autocast(like.device.type, torch.bfloat16, enabled=like.is_cuda)
 
 
-def descend(optimiser: torch.optim.Optimizer, losses: Losses) -> None:
-    parameters = [parameter for group in optimiser.param_groups for parameter in group["params"]]
-    optimiser.zero_grad()
+def descend(optimisers: Sequence[torch.optim.Optimizer], losses: Losses) -> None:
+    parameters = [weight for optimiser in optimisers for group in optimiser.param_groups for weight in group["params"]]
+    for optimiser in optimisers:
+        optimiser.zero_grad()
     torch.stack([loss.float() for loss in losses.values()]).sum().backward(inputs=parameters)
     nn.utils.clip_grad_norm_(parameters, GRADIENT_NORM_LIMIT)
-    optimiser.step()
+    for optimiser in optimisers:
+        optimiser.step()

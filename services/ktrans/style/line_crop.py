@@ -1,20 +1,20 @@
 """One line of source text, laid level and lifted off its background."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from ktrans.contracts.geometry import Box, Point
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Line
-from ktrans.imaging.fill import smooth_fill
-from ktrans.imaging.pixels import LUMA, grow, percentile
+from ktrans.imaging.labels import chances_at, mapped, segmentation_of
+from ktrans.imaging.pixels import LUMA, edges_of, grow, percentile
 from ktrans.imaging.plane import Plane
-from ktrans.imaging.strokes import find_strokes
+from ktrans.imaging.strokes import FRINGE, find_strokes
 
-FRINGE, FRINGE_SHARE = 2, 0.06
-"""Pixels, or line thicknesses, round a glyph that its soft edge and its subsampled colour reach."""
+FRINGE_SHARE = 0.06
+"""In line heights: how far a large glyph's soft edge reaches."""
+GRAINY = 0.7
 SOLID = 4.5
 """Pixels. The middle of a stroke this wide shows its true colour, even with chroma at half size."""
 EDGED = 0.12
@@ -27,18 +27,19 @@ class LineCrop:
     """Arrays cover `box`, which is in the level picture. Columns and rows count from its corner."""
 
     def __init__(self, still: np.ndarray, line: Line, plane: Plane) -> None:
-        self.line = line
-        self.quad = Box.around(plane.level(line.points).round(2))
-        window = self.quad.grown(0.5 * line.thickness + 2)
+        self.line, self._level = line, mapped(line, plane.to_picture.T)
+        self.quad = Box.around(self._level.points.round(2))
+        window = self.quad.grown(0.5 * line.height + 2)
         pixels = plane.cut(still, window)
-        level = replace(line, quad=[Point(*corner) for corner in self.quad.corners])
-        strokes = find_strokes(pixels, level, window)
+        strokes = find_strokes(pixels, self._level, window)
         self.box, self.pixels = strokes.box, pixels[strokes.box.within(window).slices]
-        self.glyphs, self.underline, self.foreign = strokes.glyphs, strokes.underline, strokes.foreign
-        fringe = max(FRINGE, FRINGE_SHARE * line.thickness)
-        self.near = grow(self.glyphs, fringe) & ~grow(self.foreign | self.underline, 1) | self.glyphs
-        self.background = smooth_fill(self.pixels, ~grow(self.glyphs | self.underline | self.foreign, fringe))
-        self.difference = (self.pixels - self.background) * self.near[..., None]
+        self.labels, self.background = strokes.labels, strokes.background
+        self.glyphs, self.decoration, self.foreign = strokes.glyphs, strokes.decoration, strokes.foreign
+        top, bottom = self._level.points[[0, 3], 1]
+        self.em = segmentation_of(line).em
+        self.baseline = float(top + segmentation_of(line).baseline * (bottom - top) - self.box.top)
+        near = grow(self.glyphs, max(FRINGE, FRINGE_SHARE * line.height)) & ~grow(self.foreign | self.decoration, 1)
+        self.difference = strokes.difference * (near | self.glyphs)[..., None]
         self.contrast = self._contrast(strokes.difference)
         """How far each pixel is from the background, towards the ink, in levels."""
         self.ink = Box.of_mask(self.glyphs) if self.glyphs.any() else self.quad.within(self.box)
@@ -56,6 +57,12 @@ class LineCrop:
         against = -luma * np.sign(luma[self.glyphs].sum())
         return bool(against[against > 0].sum() > EDGED * -against[against < 0].sum())
 
+    @property
+    def is_filmed(self) -> bool:
+        """A board has grain, where a drawn slide is even."""
+        clear = ~grow(self.labels > 0, 2 * FRINGE)
+        return bool(clear.any() and (edges_of(self.pixels)[clear] > 0).mean() > GRAINY)
+
     def unevenness(self, columns: slice) -> float:
         """How far the middles of the strokes stray from one colour, in levels. Thin strokes cannot show it."""
         solid = cv2.erode(self.glyphs[:, columns].astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
@@ -70,13 +77,23 @@ class LineCrop:
         ink = self.ink & Box(left, 0, right, self.box.height)
         return self.pixels[((ink if ink.area else self.ink).grown(0.2 * self.ink.height) & Box.of(self.pixels)).slices]
 
+    def column_at(self, share: float) -> float:
+        """For a place along the line, as `Line.centres` counts."""
+        start, end = self._level.points[:2, 0]
+        return float(start + share * (end - start) - self.box.left)
+
+    def chance(self, row: int, columns: slice) -> float:
+        """Of BOLD or ITALIC."""
+        xs = self.box.left + np.linspace(columns.start, columns.stop, 8)
+        return float(chances_at(self._level, row, np.column_stack([xs, np.full(8, self.quad.centre.y)])).mean())
+
     def boundary(self, index: int) -> int:
         """The column at which a character starts: the emptiest between it and the one before."""
         before, after = self.line.text[:index].rstrip(), self.line.text[index:].lstrip()
         if not before or not after:
             return self.ink.right if before else self.ink.left
-        centres = self.quad.left - self.box.left + np.array(self.line.centres) * self.quad.width
-        first, last = centres[len(before) - 1], centres[-len(after)]
+        first, last = (self.column_at(self.line.centres[at]) for at in (len(before) - 1, -len(after)))
+        first, last = min(first, last), max(first, last)
         columns = np.arange(int(first), int(last) + 1).clip(0, self.box.width - 1)
         density = cv2.blur(self.contrast[:, columns].sum(axis=0)[None], (3, 1))[0]
         off_centre = np.abs(columns - (first + last) / 2) / (last - first + 1)
@@ -106,12 +123,6 @@ def peak(coverage: np.ndarray) -> float:
     """The level of the middles of the strokes."""
     inked = coverage[coverage > 0.35 * coverage.max()]
     return percentile(inked, 85) if inked.size else 1.0
-
-
-def middle(coverage: np.ndarray) -> float:
-    """The row of the ink's centre of mass."""
-    rows = coverage.sum(axis=1) + 1e-6
-    return float(np.average(np.arange(len(rows)) + 0.5, weights=rows))
 
 
 def gradient(coverage: np.ndarray) -> np.ndarray:

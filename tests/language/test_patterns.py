@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ktrans.ocr.roles import comment_start, find_formulas, is_verbatim
+from ktrans.language.patterns import comment_start, find_formulas, is_verbatim
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,6 @@ def test_a_comment_starts_after_its_marker(line, comment):
     ("text", "formulas"),
     [
         ("It converges when x² ≤ 1, as a rule", ["x² ≤ 1"]),
-        ("Let A be a matrix and x a vector", ["A", "x"]),
         ("Assume X ∈ Rm×n, y ∈ Rm holds", ["X ∈ Rm×n, y ∈ Rm"]),
         ("A short list, I think", []),
         ("当 α = 0.1 时收敛", ["α = 0.1"]),

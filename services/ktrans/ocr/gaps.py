@@ -1,0 +1,57 @@
+"""Finds the lines that a wide gap has broken: a spaced-out heading, an empty bracket, a long blank."""
+
+import numpy as np
+import regex
+
+from ktrans.contracts.text import Label
+from ktrans.language.writing import word_breaks
+from ktrans.ocr.networks import Reading
+from ktrans.ocr.strips import MIDDLE, OFF_CENTRE, Stretch
+
+SPACED_OUT = 3.3
+"""In ems: the widest gap inside a word, as when two characters are spread to the width of five."""
+BLANK, FORMULA = 8, 1.8
+"""In ems: the longest blank, and the gap before a formula that belongs to its sentence."""
+LONE = regex.compile(r"(?:^|\s)\p{Han}$")
+OPENS = regex.compile(r"[(（]\s*$|_$")
+CLOSES = regex.compile(r"\s*[)）]|_")
+
+Read = tuple[Stretch, Reading]
+
+
+def broken_lines(read: list[Read]) -> list[list[Read]]:
+    """The pieces of each line, in order. Most lines have one."""
+    lines: list[list[Read]] = []
+    waiting: list[list[Read]] = []
+    for piece in sorted(read, key=lambda piece: piece[0].quad[0, 0]):
+        candidates = lines if CLOSES.match(piece[1].text) or piece[0].is_formula else waiting
+        if line := next((line for line in candidates if _continues(line, piece)), None):
+            line.append(piece)
+        else:
+            lines.append(line := [piece])
+        if LONE.search(piece[1].text) or OPENS.search(piece[1].text):
+            waiting.append(line)
+    return lines
+
+
+def _continues(line: list[Read], piece: Read) -> bool:
+    (before, _), (after, reading) = line[-1], piece
+    text, seen = line[-1][1].text, before.strip.from_picture(after.usual_quad)
+    gap = (seen[0, 0] - before.right) / before.em
+    if abs(seen[:, 1].mean() - before.baseline + MIDDLE * before.em) > OFF_CENTRE * before.em or gap < -0.5:
+        return False
+    if after.is_formula and not before.is_formula and gap < FORMULA and 0.8 < after.size / before.size < 1.25:
+        return not before.strip.count(Label.OTHER)[before.right : round(seen[0, 0])].max(initial=0) > before.em
+    if OPENS.search(text) or reading.text.startswith("_"):
+        return gap < BLANK and bool(text.endswith("_") or CLOSES.match(reading.text))
+    if not LONE.search(text) or gap > SPACED_OUT or not regex.match(r"\p{Han}", reading.text):
+        return False
+    # Single characters in a row of cells make no word. Once two have made one, the rest are spread out too.
+    return len(line) > 1 or " " in text or 1 not in word_breaks(text[-1] + reading.text[0])
+
+
+def spanning_quad(line: list[Read]) -> np.ndarray:
+    first, last = line[0][0], line[-1][0]
+    corners = first.strip.from_picture(first.usual_quad)
+    corners[[1, 2], 0] = first.strip.from_picture(last.usual_quad)[1, 0]
+    return first.strip.to_picture(corners)

@@ -1,0 +1,69 @@
+"""Lifts an object, a marker or a leader off its background, with its own pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ktrans.contracts.geometry import Box
+from ktrans.contracts.text import Block, Label
+from ktrans.imaging.fill import smooth_fill
+from ktrans.imaging.labels import among
+from ktrans.imaging.pixels import grow, strongest
+from ktrans.imaging.plane import Plane
+from ktrans.imaging.strokes import FRINGE
+from ktrans.style.line_crop import LineCrop, peak
+
+NOISE = 5
+"""Levels. What differs less from its background is the codec's, and is left behind."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cutout:
+    text: str
+    premultiplied: np.ndarray
+    box: Box
+    """Where it stood, in the level picture."""
+    baseline: float
+    """Of its line, in the level picture."""
+
+
+def cut_objects(still: np.ndarray, block: Block, plane: Plane) -> list[Cutout]:
+    """One for each object."""
+    cutouts = []
+    for line in block.lines:
+        if own := [each for each in block.objects if line.start <= each.start < line.start + len(line.text)]:
+            crop = LineCrop(still, line, plane)
+            for each in own:
+                columns = crop.columns(each.start - line.start, each.end - line.start)
+                if each.right:
+                    columns = slice(*(max(0, round(crop.column_at(side))) for side in (each.left, each.right)))
+                cutouts.append(cut_out(crop, block.text[each.start : each.end], columns))
+    return cutouts
+
+
+def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cutout:
+    within = np.zeros(crop.box.width, bool)
+    within[columns] = True
+    drawn, band = (
+        crop.glyphs | ~among(crop.labels, Label.BACKGROUND, Label.OTHER, Label.BAND),
+        crop.labels == Label.BAND.value,
+    )
+    # A chip reaches past its code, and into the gaps that part the code from the words beside it.
+    inked = np.flatnonzero(drawn.any(axis=0) & ~within)
+    first, last = np.flatnonzero(within)[[0, -1]] if within.any() else (0, 0)
+    reach = np.zeros_like(within)
+    reach[max([0, *inked[inked < first] + FRINGE]) : min([len(within), *inked[inked > last] - FRINGE + 1])] = True
+    own = drawn & within | band & (reach | within)
+    mask = grow(own, FRINGE) & ~grow(crop.foreign | drawn & ~within, 1) | own
+    ground = smooth_fill(crop.pixels, ~grow(drawn | band | crop.foreign, FRINGE)) if band.any() else crop.background
+    difference = (crop.pixels - ground) * mask[..., None]
+    strength = strongest(np.abs(difference))
+    difference *= (strength > NOISE)[..., None]
+    box = Box.of_mask(strength > NOISE)
+    box = box if box.area else Box(first, 0, first + 1, 1)
+    difference, ground, strength = difference[box.slices], ground[box.slices], strength[box.slices]
+    # No colour can differ from its background by more than the way to black or white.
+    least = strongest(np.abs(difference) / np.maximum(np.where(difference < 0, ground, 255 - ground), 1))
+    alpha = (np.maximum(strength / peak(strength), least).clip(max=1) * (strength > NOISE))[..., None]
+    pixels = np.dstack([np.clip(ground * alpha + difference, 0, 255 * alpha), alpha]).astype(np.float32)
+    return Cutout(text, pixels, box.moved(crop.box.left, crop.box.top), crop.box.top + crop.baseline)

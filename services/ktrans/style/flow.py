@@ -1,0 +1,275 @@
+"""Sets one text box as a slide program does: one scale, one line spacing, and paragraphs that flow downwards."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import accumulate, pairwise, product
+
+import numpy as np
+
+from ktrans.contracts.geometry import Box
+from ktrans.contracts.style import Alignment
+from ktrans.style.paragraph import Paragraph
+from ktrans.style.text_boxes import Item
+
+SCALES = tuple(0.96**step for step in range(24))
+"""Down to 39%."""
+COMFORTABLE = SCALES[8]
+"""Shrinking further costs three times as much, and no box does it for another's sake."""
+SMALLEST_EM = 7.0
+"""Pixels. Nobody could read a smaller translation, so the source stays."""
+EXTRA_LINES, EXTRA_HEADING_LINES = 0.07, 0.19
+"""Costs are in shares of the type size: twice the source's lines are worth this much shrinking."""
+MOVED = 0.035
+"""For each em that a paragraph stands from its source, on average. The lecturer points there."""
+RAISED, WIDENED, SLID, TIGHTENED = 0.1, 0.04, 0.15, 0.015
+"""For each em that the box's top rises; for passing its source's margin, for leaving its anchor, and for less leading."""
+HEADING = 0.05
+"""Of the picture's height. A larger line is a heading, and its author would rather shrink it a little than wrap it."""
+STRAY = 2.5
+"""In ems. A last line shorter than this takes a word from the line above."""
+TIGHTEST_PITCH, LOOSEST_PITCH = {False: 1.1, True: 1.22}, {False: 1.5, True: 2.0}
+"""In ems, for Latin and for wide characters."""
+PARAGRAPH_GAP = 0.3
+"""In ems: as much of the author's space between paragraphs as must be kept."""
+MIDDLE = 0.34
+"""In ems above the baseline: what stays level when type shrinks."""
+WALL_GAP, CLEARANCE, SLACK = 0.22, 0.08, 0.25
+"""In ems: free beside a wall; free above and below; and allowed past a source that had no ascender or descender."""
+SHARES = {Alignment.LEFT: 0.0, Alignment.CENTRE: 0.5, Alignment.RIGHT: 1.0}
+ROUNDS = 12
+
+
+class Margins(Enum):
+    SOURCE = 0.0
+    FREE = WIDENED
+    SLIDING = SLID
+
+
+@dataclass(frozen=True)
+class PlacedLine:
+    words: range
+    left: float
+    baseline: float
+
+
+@dataclass(frozen=True)
+class Layout:
+    scale: float
+    lines: list[PlacedLine]
+    box: Box
+
+
+def set_box(box: list[Item], picture: Box, largest: float = 1.0, *, settled: bool = False) -> list[Layout] | None:
+    """One layout for each paragraph. A scale that siblings have settled on is left only if nothing fits at it."""
+    best, least = None, np.inf
+    for scale in (scale for scale in SCALES if scale <= largest + 1e-9):
+        illegible = scale < 1 and scale * min(item.style.size for item in box) < SMALLEST_EM
+        shrinking = largest - scale + 2 * max(0.0, COMFORTABLE - scale)
+        if illegible or least <= shrinking or (settled and best):
+            break
+        for setting in _settings(box, picture, scale):
+            cost = shrinking + setting.cost
+            if cost < least and (found := setting.flow()) and cost + found[1] < least:
+                best, least = found[0], cost + found[1]
+    return best
+
+
+def _settings(box: list[Item], picture: Box, scale: float) -> Iterator["_Setting"]:
+    wrapped = [item for item in box if item.lines > 1]
+    margins = [Margins.SOURCE, Margins.FREE] if wrapped and not _is_enclosed(box) else [Margins.FREE]
+    margins += [Margins.SLIDING] * (len(box) == 1 and not box[0].subject.block.listed)
+    for margin, tight, share in product(margins, (False, True), (1.0, 0.4)):
+        cost = margin.value * (margin is not margins[0]) + TIGHTENED * tight + 0.01 * (share < 1)
+        yield _Setting(box, picture, scale, margin, tight, share, cost)
+
+
+def _is_enclosed(box: list[Item]) -> bool:
+    """Does it stand in the middle of a shape's height? It then stays there."""
+    first, last = box[0], box[-1]
+    above, below = first.style.area.top - first.walls.box.top, last.walls.box.bottom - last.style.area.bottom
+    walled = first.walls.top and last.walls.bottom and first.walls.left and first.walls.right
+    return (
+        walled and not first.subject.block.listed and abs(above - below) < first.style.size / 2 + 0.1 * (above + below)
+    )
+
+
+@dataclass(frozen=True)
+class _Setting:
+    box: list[Item]
+    picture: Box
+    scale: float
+    margins: Margins
+    tight: bool
+    share: float
+    """Of a source's width. A row with less than this free ends the box."""
+    cost: float
+
+    def flow(self) -> tuple[list[Layout], float] | None:
+        """Lines take room, and room decides the lines, so the two are settled in turn."""
+        measures = [self._measure(item, item.style.area.top, item.style.area.bottom) for item in self.box]
+        for _ in range(ROUNDS):
+            wrapped = [self._wrap(item, measure) for item, measure in zip(self.box, measures, strict=True)]
+            if not all(wrapped):
+                return None
+            drops = [self._drops(item, lines) for item, lines in zip(self.box, wrapped, strict=True)]
+            if not (baselines := self._baselines(wrapped, drops)):
+                return None
+            parts = list(zip(self.box, wrapped, drops, baselines, measures, strict=True))
+            free = [self._measure(item, *self._band(item, lines, at, drop[-1])) for item, lines, drop, at, _ in parts]
+            if all(
+                len(self._wrap(item, now)) == len(lines) for (item, lines, *_), now in zip(parts, free, strict=True)
+            ):
+                layouts = [self._layout(item, now, at) for (item, _, _, at, _), now in zip(parts, free, strict=True)]
+                return layouts, self._cost(layouts)
+            narrower = [min(pair, key=lambda each: each[1] - each[0]) for pair in zip(measures, free, strict=True)]
+            if narrower == measures:
+                layouts = [self._layout(item, measure, at) for item, _, _, at, measure in parts]
+                return layouts, self._cost(layouts)
+            measures = narrower
+        return None
+
+    def _size(self, item: Item) -> float:
+        return item.style.size * (1 if item.kept else self.scale)
+
+    def _indent(self, item: Item) -> float:
+        """In ems. A marker does not move sideways, so the first line must still clear it."""
+        return item.style.indent / (self._size(item) if item.subject.block.listed else item.style.size)
+
+    def _wrap(self, item: Item, measure: tuple[float, float]) -> list[range]:
+        return item.paragraph.wrap((measure[1] - measure[0]) / self._size(item), self._indent(item)) or []
+
+    def _pitch(self, item: Item) -> float:
+        wide, own = item.paragraph.wide, [each.style.line_pitch for each in (item, *self.box) if each.lines > 1]
+        pitch = min([own[0] if own else item.style.line_pitch, LOOSEST_PITCH[wide], *map(_step, pairwise(self.box))])
+        return TIGHTEST_PITCH[wide] if self.tight else max(pitch, TIGHTEST_PITCH[wide])
+
+    def _drops(self, item: Item, lines: list[range]) -> list[float]:
+        """Of each baseline below the first, in pixels."""
+        extents, pitch = [item.paragraph.extents_of(line) for line in lines], self._pitch(item)
+        steps = (max(pitch, upper[1] + lower[0] + CLEARANCE) * self._size(item) for upper, lower in pairwise(extents))
+        return [0.0, *accumulate(steps)]
+
+    def _band(self, item: Item, lines: list[range], baseline: float, depth: float) -> tuple[float, float]:
+        area, size = item.style.area, self._size(item)
+        top = baseline - item.paragraph.extents_of(lines[0])[0] * size
+        bottom = baseline + depth + item.paragraph.extents_of(lines[-1])[1] * size
+        slack = SLACK * size
+        return (
+            area.top if 0 < area.top - top < slack else top,
+            area.bottom if 0 < bottom - area.bottom < slack else bottom,
+        )
+
+    def _baselines(self, wrapped: list[list[range]], drops: list[list[float]]) -> list[float]:
+        """Each paragraph's first, as near its source's as their order and the room allow; empty if they do not fit."""
+        box = self.box
+        gaps = [
+            self._gap(upper, lower, upper.paragraph.extents_of(above[-1])[1], lower.paragraph.extents_of(below[0])[0])
+            for (upper, above), (lower, below) in pairwise(zip(box, wrapped, strict=True))
+        ]
+        offsets = np.array([0.0, *accumulate(drop[-1] + gap for drop, gap in zip(drops, gaps, strict=False))])
+        wanted = np.array([self._level(item) for item in box]) - offsets
+        enclosed = _is_enclosed(box)
+        if enclosed and len(box) == 1:
+            wanted += (box[0].last_baseline - box[0].style.baseline - drops[0][-1]) / 2
+        low, high = np.array([self._limits(*each) for each in zip(box, wrapped, drops, strict=True)]).T - offsets
+        low, high = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
+        if (low > high + 0.5).any():
+            return []
+        places = _in_order(wanted)
+        return (offsets + np.clip(places if enclosed else np.maximum(places, wanted[0]), low, high)).tolist()
+
+    def _level(self, item: Item) -> float:
+        return item.style.baseline - MIDDLE * (item.style.size - self._size(item))
+
+    def _gap(self, upper: Item, lower: Item, descent: float, ascent: float) -> float:
+        """The least distance from one paragraph's last baseline to the next one's first."""
+        own, size = _step((upper, lower)), self._size(lower)
+        clear = descent * self._size(upper) + (ascent + CLEARANCE) * size
+        return max(min(own, self._pitch(lower) + PARAGRAPH_GAP) * size, min(clear, (own + 0.5) * size))
+
+    def _limits(self, item: Item, lines: list[range], drops: list[float]) -> tuple[float, float]:
+        if item.pinned:
+            return self._level(item), self._level(item)
+        area, size, (first, last) = item.style.area, self._size(item), item.space.rows(self.share)
+        top = min(first + CLEARANCE * size, area.top) - SLACK * size * (area.top - first < SLACK * size)
+        bottom = max(last - CLEARANCE * size, area.bottom) + SLACK * size * (last - area.bottom < SLACK * size)
+        ascent, descent = item.paragraph.extents_of(lines[0])[0], item.paragraph.extents_of(lines[-1])[1]
+        return top + ascent * size + 0.5, bottom - drops[-1] - descent * size - 0.5
+
+    def _measure(self, item: Item, top: float, bottom: float) -> tuple[float, float]:
+        """The left and right margins to wrap between; equal if there is no room."""
+        area, size, share = item.style.area, self._size(item), SHARES[item.style.alignment]
+        if not (span := item.space.span(top, bottom)):
+            return 0, 0
+        if item.kept:
+            return (area.left, area.right + 0.5) if span[0] <= area.left + 2 and area.right - 2 <= span[1] else (0, 0)
+        # A gap is kept from each wall, unless the source itself stood closer.
+        low = min(span[0] + WALL_GAP * size, max(span[0], area.left))
+        high = max(span[1] - WALL_GAP * size, min(span[1], area.right))
+        anchor = area.left + share * area.width
+        if self.margins is Margins.SLIDING:
+            need = min(high - low, item.paragraph.width * size + 1)
+            start = min(max(anchor - share * need, low), high - need)
+            return start, start + need
+        if self.margins is Margins.SOURCE:
+            own = Box.union(each.style.area for each in self.box).grown(size / 2)
+            low, high = max(low, own.left), min(high, own.right)
+        if not low - 1 <= anchor <= high + 1:
+            return 0, 0
+        width = min((anchor - low) / share if share else np.inf, (high - anchor) / (1 - share) if share < 1 else np.inf)
+        return anchor - share * width, anchor + (1 - share) * width
+
+    def _layout(self, item: Item, measure: tuple[float, float], baseline: float) -> Layout:
+        paragraph, size, indent = item.paragraph, self._size(item), self._indent(item)
+        lines, width = self._wrap(item, measure), (measure[1] - measure[0]) / size
+        if len(lines) > 1 and item.style.alignment is Alignment.CENTRE:
+            lines = paragraph.balanced(width, indent, len(lines))
+        elif len(lines) > 1 and paragraph.width_of(lines[-1]) < STRAY:
+            narrower = paragraph.wrap(width - STRAY, indent)
+            lines = narrower if narrower and len(narrower) == len(lines) else lines
+        placed = [
+            PlacedLine(
+                line,
+                measure[0] + SHARES[item.style.alignment] * (width - paragraph.width_of(line)) * size,
+                baseline + drop,
+            )
+            for line, drop in zip(lines, self._drops(item, lines), strict=True)
+        ]
+        shifts = [max(indent, 0), *[max(-indent, 0)] * (len(lines) - 1)]
+        placed = [replace(line, left=line.left + shift * size) for line, shift in zip(placed, shifts, strict=True)]
+        return Layout(size / item.style.size, placed, box_of(paragraph, placed, size))
+
+    def _cost(self, layouts: list[Layout]) -> float:
+        first, pairs = self.box[0], list(zip(self.box, layouts, strict=True))
+        is_heading = (
+            first.style.size > HEADING * self.picture.height and len(pairs) == 1 and not first.subject.block.listed
+        )
+        extra = sum(max(0, len(layout.lines) - item.lines) for item, layout in pairs) / sum(
+            item.lines for item in self.box
+        )
+        moved = [(layout.lines[0].baseline - self._level(item)) / item.style.size for item, layout in pairs]
+        away = 0 if _is_enclosed(self.box) else MOVED * float(np.mean(np.abs(moved))) + RAISED * max(0, -moved[0])
+        return (EXTRA_HEADING_LINES if is_heading else EXTRA_LINES) * extra + away
+
+
+def _step(pair: tuple[Item, Item]) -> float:
+    """In the source, from one paragraph's last baseline to the next one's first, in ems."""
+    return (pair[1].style.baseline - pair[0].last_baseline) / pair[1].style.size
+
+
+def _in_order(values: np.ndarray) -> np.ndarray:
+    """The nearest values that never fall: isotonic regression, by pooling adjacent violators."""
+    pools: list[list[float]] = []
+    for value in values.tolist():
+        pools.append([value])
+        while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    return np.array([np.mean(pool) for pool in pools for _ in pool])
+
+
+def box_of(paragraph: Paragraph, lines: list[PlacedLine], size: float) -> Box:
+    top = lines[0].baseline - paragraph.extents_of(lines[0].words)[0] * size
+    bottom = lines[-1].baseline + paragraph.extents_of(lines[-1].words)[1] * size
+    right = max(line.left + paragraph.width_of(line.words) * size for line in lines)
+    return Box.around(np.array([[min(line.left for line in lines), top], [right, bottom]]))

@@ -1,0 +1,74 @@
+"""Sorts a slide's blocks into the few styles that its lecture has, so that like lines are drawn alike."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ktrans.contracts.style import FaceKind, TextStyle
+
+SAME_SIZE = 0.045
+"""As a share. Authors pick sizes that differ by twice this; measurements of a long line stray by less."""
+SHORT_SIZE = 0.1
+"""A line of one em is measured this much worse."""
+POSSIBLE = 0.03
+"""The least chance that a block's own look leaves to a style's kind of face, for it to take that style."""
+MOST_STYLES = 64
+MOST_EVIDENCE = 6.0
+"""In ems. More of one line says no more about its face, since its errors are all the same."""
+
+
+@dataclass(frozen=True)
+class Measurement:
+    size: float
+    kinds: np.ndarray
+    """The chance of each FaceKind."""
+    family: str
+    length: float
+    """In ems."""
+
+
+def settle(measured: list[Measurement], known: list[TextStyle]) -> tuple[list[TextStyle], list[TextStyle]]:
+    """The style of each block, and the lecture's styles with this slide's."""
+    chosen: dict[int, TextStyle] = {}
+    left = sorted(range(len(measured)), key=lambda at: -measured[at].length)
+    while left:
+        members = [at for at in left if at == left[0] or _fits(measured[at], _pooled([measured[left[0]]]))]
+        for _ in range(2):
+            pooled = _pooled([measured[at] for at in members])
+            members = [at for at in left if at == left[0] or _fits(measured[at], pooled)]
+        pooled = _pooled([measured[at] for at in members])
+        style = _in_lecture(pooled, known)
+        known = [each for each in known if replace(each, length=style.length) != style] + [style]
+        chosen |= dict.fromkeys(members, style)
+        left = [at for at in left if at not in members]
+    return [chosen[at] for at in range(len(measured))], sorted(known, key=lambda each: -each.length)[:MOST_STYLES]
+
+
+def _fits(block: Measurement, group: Measurement) -> bool:
+    slack = SAME_SIZE + SHORT_SIZE / np.sqrt(max(block.length, 1)) + 0.3 / block.size
+    return bool(abs(np.log(block.size / group.size)) < slack and block.kinds[group.kinds.argmax()] > POSSIBLE)
+
+
+def _pooled(members: list[Measurement]) -> Measurement:
+    lengths = np.array([each.length for each in members])
+    kinds = np.average([each.kinds for each in members], axis=0, weights=np.minimum(lengths, MOST_EVIDENCE))
+    families: Counter[str] = Counter()
+    for each in members:
+        families[each.family] += round(each.length) * bool(each.family) * (each.kinds.argmax() == kinds.argmax())
+    size = float(np.average([each.size for each in members], weights=lengths))
+    return Measurement(size, kinds, next(iter(dict((+families).most_common(1))), ""), float(lengths.sum()))
+
+
+def _in_lecture(group: Measurement, known: list[TextStyle]) -> TextStyle:
+    """A lecture has one or two faces, whatever the size. The more it has shown of one, the likelier that is."""
+    seen = np.array([sum(each.length for each in known if each.kind is kind) for kind in FaceKind])
+    kind = list(FaceKind)[int(np.argmax(group.kinds * (seen + MOST_EVIDENCE)))]
+    same_face = [each for each in known if each.kind is kind]
+    own = group.family if kind is list(FaceKind)[group.kinds.argmax()] else ""
+    family = next((each.family for each in same_face if each.family), own)
+    slack = SAME_SIZE / 2 + SHORT_SIZE / np.sqrt(max(group.length, 1))
+    near = [each for each in same_face if abs(np.log(each.size / group.size)) < slack]
+    if old := min(near, key=lambda each: abs(each.size - group.size), default=None):
+        return replace(old, length=round(old.length + group.length, 1))
+    return TextStyle(kind, family, round(group.size, 2), round(group.length, 1))

@@ -1,0 +1,249 @@
+"""The room that is really free round a block: up to its neighbours, cell borders, shapes and pictures."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ktrans.contracts.geometry import Box
+from ktrans.contracts.style import Style, Subject
+from ktrans.contracts.text import Label, Line, Role
+from ktrans.imaging.labels import among, label_size, labels_in
+from ktrans.imaging.pixels import edges_of, grow, percentile
+from ktrans.imaging.plane import Plane
+from ktrans.imaging.rectify import rectified
+
+FAINT_EDGE = 14
+"""Levels across three pixels. The palest table band differs from the page by more; codec noise by less."""
+RINGING, RINGING_LEVELS = 3, 40
+"""Within so many pixels of a glyph, edges up to this strong are the codec's."""
+BACKDROP = 70
+"""Levels. An edge up to this strong that runs behind the source text is a pattern, and may run behind the translation."""
+STRAIGHT = 0.04
+"""Of the picture's height: the shortest side of a shape."""
+GRAINY = 0.55
+"""Drawn slides are exactly even nearly everywhere. Footage, photos and boards vary at this share of their pixels."""
+SAME_TONE, ONE_TONE = 12, 0.45
+"""Where less than this share of what lies round a block is within so many levels of one colour, it is on a photo."""
+AS_SHARP = 0.9
+"""There, only what is straight, or this sharp against the text itself, is in the way."""
+POINTER = 0.045
+"""Of the picture's height. Anything smaller that is not there in every still is a pointer."""
+SPECK = 0.2
+"""In ems."""
+REACH = 9
+"""In ems above and below a block: as far as it may be moved or grow."""
+FRAME_MARGIN = 0.025, 0.01
+"""Of the picture's width and height."""
+
+
+@dataclass(frozen=True)
+class Walls:
+    """Where free room ends on each side. A side that is not walled ends at the picture's margin."""
+
+    box: Box
+    left: bool
+    top: bool
+    right: bool
+    bottom: bool
+
+
+class ObstacleMap:
+    """The edges in a slide's stills, less those of its text."""
+
+    def __init__(self, stills: list[np.ndarray], subjects: list[Subject]) -> None:
+        self.picture = Box.of(stills[0])
+        self._stills, self._subjects = stills, subjects
+        self._merged: dict[tuple[int, ...], np.ndarray] = {}
+        self._blocked: dict[tuple[tuple[int, ...], int, int], np.ndarray] = {}
+
+    @cached_property
+    def _edges(self) -> list[np.ndarray]:
+        edges = [edges_of(still) for still in self._stills]
+        for subject in self._subjects:
+            for line in subject.block.parts:
+                box, text, ringing = self._footprint(line)
+                for index in subject.stills:
+                    near = edges[index][box.slices]
+                    _wipe(near, text | ringing & (near < RINGING_LEVELS))
+        return edges
+
+    def _footprint(self, line: Line) -> tuple[Box, np.ndarray, np.ndarray]:
+        box = line.box.grown(0.6 * line.height + RINGING) & self.picture
+        labels = labels_in(line, box)
+        own = ~among(labels, Label.BACKGROUND, Label.OTHER)
+        free, reach = ~among(labels, Label.OTHER), max(2, 1.5 * label_size(line))
+        return box, grow(own, 1) | grow(own, reach) & free, grow(own, reach + RINGING) & free
+
+    def still(self, subject: Subject) -> np.ndarray:
+        return self._stills[subject.stills[0]]
+
+    def sharpness(self, subject: Subject) -> float:
+        """Of the edges of a block's own glyphs."""
+        crop = self.still(subject)[(subject.block.box & self.picture).slices]
+        return float(np.percentile(edges_of(crop), 97)) if crop.size else 255.0
+
+    def edges(self, stills: list[int]) -> np.ndarray:
+        """The sharpest edge at each pixel in any of these stills."""
+        if (key := tuple(stills)) not in self._merged:
+            most = least = self._edges[stills[0]]
+            for index in stills[1:]:
+                most, least = cv2.max(most, self._edges[index]), cv2.min(least, self._edges[index])
+            if len(stills) > 1:
+                _, labels, stats, _ = cv2.connectedComponentsWithStats(
+                    (cv2.subtract(most, least) > FAINT_EDGE).view(np.uint8)
+                )
+                passing = stats[:, 2:4].max(axis=1) < POINTER * self.picture.height
+                most = np.where(passing[labels], least, most)
+            self._merged[key] = most
+        return self._merged[key]
+
+    def pattern(self, subject: Subject) -> float:
+        """The strength of the faint edges that run behind a block's source."""
+        line = max(subject.block.lines, key=lambda line: line.length)
+        behind = rectified(self._edges[subject.stills[0]], line.points)[
+            round(0.2 * line.height) : round(0.8 * line.height)
+        ]
+        level = percentile(behind, max(0.0, 100 - 50 * line.height / behind.size)) if behind.size else 0
+        return 1.3 * level * (level < BACKDROP)
+
+    @cached_property
+    def _backdrop(self) -> float:
+        levels = sorted(
+            self.pattern(subject) for subject in self._subjects if subject.stills and subject.block.role is Role.PROSE
+        )
+        return levels[-2] if len(levels) > 1 else 0.0
+
+    def blocked(self, stills: list[int], level: float, speck: float) -> np.ndarray:
+        """The edges above a level, without specks. Blocks that ask for nearly the same share one answer.
+
+        Of a backdrop that other text stands on, only the straight edges are in the way.
+        """
+        key = tuple(stills), FAINT_EDGE * math.ceil(level / FAINT_EDGE), 3 * round(speck / 3)
+        if key not in self._blocked:
+            edges = self.edges(stills)
+            mask = edges > max(key[1], self._backdrop)
+            if self._backdrop > key[1]:
+                mask |= _straight((edges > key[1]).view(np.uint8), round(STRAIGHT * self.picture.height)) > 0
+            self._blocked[key] = _without_specks(mask, key[2] + 2)
+        return self._blocked[key]
+
+
+def _straight(mask: np.ndarray, length: int) -> np.ndarray:
+    level, upright = (
+        cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((1, length | 1), (length | 1, 1))
+    )
+    return level | upright
+
+
+def _without_specks(mask: np.ndarray, size: float) -> np.ndarray:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    return mask.view(np.uint8) & (stats[:, 2:4].max(axis=1) > size).take(labels)
+
+
+def _is_photo(pixels: np.ndarray) -> bool:
+    samples = pixels[::4, ::4].reshape(-1, 3)
+    return bool((np.abs(samples - np.median(samples, axis=0)).max(axis=1) < SAME_TONE).mean() < ONE_TONE)
+
+
+def _on_photo(edges: np.ndarray, blocked: np.ndarray, sharpness: float, size: float) -> np.ndarray:
+    clear = cv2.threshold(edges, 2 * FAINT_EDGE, 1, cv2.THRESH_BINARY)[1] & blocked
+    # Highlights are as sharp as chalk, but small.
+    return _without_specks(edges > min(250, AS_SHARP * sharpness), 1.5 * size) | _straight(clear, round(4 * size))
+
+
+def _wipe(edges: np.ndarray, text: np.ndarray) -> None:
+    """Clear the text's edges, but keep the rules that pass close by it."""
+    if edges.size:
+        # At a table's corner a rule runs on in one direction only.
+        down = np.maximum(edges[: len(edges) * 3 // 4 + 1].min(axis=0), edges[len(edges) // 4 :].min(axis=0))
+        np.copyto(edges, np.maximum(edges.min(axis=1, keepdims=True), down), where=text)
+
+
+class FreeSpace:
+    """For each row near a block, the free columns on both sides of its start. Positions are in the level picture."""
+
+    def __init__(self, obstacles: ObstacleMap, subject: Subject, style: Style) -> None:
+        plane, area, size, picture = Plane(style.angle), style.area, style.size, obstacles.picture
+        margins = FRAME_MARGIN[0] * picture.width, FRAME_MARGIN[1] * picture.height
+        frame = Box.union([plane.level_box(picture).grown(-margins[0], -margins[1]), area])
+        self.window = window = area.grown(frame.width, REACH * size) & frame
+        self._area, self._frame = area, frame
+        self._anchor = round(area.left + min(area.width / 2, size))
+        blocked = self._blocked(obstacles, subject, style)
+        blocked[area.within(window).slices] = 0
+        before, after = blocked[:, : self._anchor - window.left][:, ::-1], blocked[:, self._anchor - window.left :]
+        self._walled = self._anchor - _first(before), self._anchor + _first(after)
+        self._left, self._right = self._walled
+
+    def _blocked(self, obstacles: ObstacleMap, subject: Subject, style: Style) -> np.ndarray:
+        plane, edges, around = Plane(style.angle), obstacles.edges(subject.stills), style.area.grown(1.5 * style.size)
+        near = plane.cut(edges, around)
+        noise = float(np.median(near[near > 0])) if np.count_nonzero(near) > GRAINY * near.size else 0
+        level = min(max(FAINT_EDGE, 3 * noise, obstacles.pattern(subject)), 238)
+        blocked = plane.cut(obstacles.blocked(subject.stills, level, SPECK * style.size), self.window, outside=1).copy()
+        if noise and _is_photo(plane.cut(obstacles.still(subject), around)):
+            return _on_photo(
+                plane.cut(edges, self.window, outside=255), blocked, obstacles.sharpness(subject), style.size
+            )
+        return blocked
+
+    @cached_property
+    def bounds(self) -> Box:
+        """All that the block could reach, were there no other text."""
+        self.take([])
+        top, bottom = self.rows(0.0)
+        rows = slice(top - self.window.top, bottom - self.window.top)
+        return Box(int(self._left[rows].min()), top, int(self._right[rows].max()), bottom)
+
+    def take(self, boxes: Iterable[Box]) -> None:
+        """From now on these, and no earlier ones, are in the way too."""
+        self._left, self._right = (side.copy() for side in self._walled)
+        for box in boxes:
+            rows = slice(max(0, box.top - self.window.top), max(0, box.bottom - self.window.top))
+            if box.left < self._anchor:
+                np.maximum(self._left[rows], min(box.right, self._anchor), out=self._left[rows])
+            if box.right > self._anchor:
+                np.minimum(self._right[rows], max(box.left, self._anchor), out=self._right[rows])
+
+    def span(self, top: float, bottom: float) -> tuple[int, int] | None:
+        """The free columns between two rows; None beyond the block's reach."""
+        first, last = round(top) - self.window.top, round(bottom) - self.window.top
+        if first < 0 or last > self.window.height or first >= last:
+            return None
+        return int(self._left[first:last].max()), int(self._right[first:last].min())
+
+    def rows(self, share: float) -> tuple[int, int]:
+        """The top and bottom between which this share of the source's width is free."""
+        area, start = self._area, self.window.top
+        needed = max(self._anchor + 1, area.left + share * area.width - 2)
+        closed = start + np.flatnonzero((self._right < needed) | (self._left > area.left + 2) & (share > 0.5))
+        above, below = closed[closed < area.top], closed[closed >= area.bottom]
+        return int(above[-1] + 1) if above.size else start, int(below[0]) if below.size else self.window.bottom
+
+    def walls(self) -> Walls:
+        self.take([])
+        left, right = self.span(self._area.top, self._area.bottom) or (self._area.left, self._area.right)
+        top, bottom = self.rows(0.4)
+        window = self.window
+        return Walls(
+            Box(left, top, right, bottom),
+            left > window.left,
+            top > window.top,
+            right < window.right,
+            bottom < window.bottom,
+        )
+
+
+def _first(blocked: np.ndarray) -> np.ndarray:
+    """In each row, the number of columns before the first blocked one."""
+    return np.column_stack([blocked, np.ones(len(blocked), np.uint8)]).view(bool).argmax(axis=1)
+
+
+def companions(subjects: list[Subject], index: int) -> Iterable[int]:
+    """The other subjects that ever show together with this one."""
+    stills = set(subjects[index].stills)
+    return (other for other, subject in enumerate(subjects) if other != index and not stills.isdisjoint(subject.stills))

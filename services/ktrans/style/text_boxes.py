@@ -1,0 +1,136 @@
+"""Finds a slide's text boxes: the paragraphs that stand one below another, and flow as one."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ktrans.contracts.geometry import Box
+from ktrans.contracts.style import Alignment, Style, Subject
+from ktrans.style.obstacles import FreeSpace, Walls
+from ktrans.style.paragraph import Paragraph
+
+WIDEST_GAP = 3.0
+"""In ems, between two paragraphs of one box."""
+LEVELS = 4.5
+"""In ems: how far the left edges of its paragraphs may differ."""
+CENTRES = 0.6
+"""In ems."""
+SIZES = 1.4
+"""The ratio between its largest and smallest type. A title is larger."""
+SAME_ROW = 0.35
+"""In ems between two baselines."""
+CLEAR = 0.4
+"""In ems."""
+BESIDE = 12
+"""In ems. What stands on a paragraph's line within this distance belongs with it."""
+
+
+@dataclass(eq=False)
+class Item:
+    """A paragraph to be placed."""
+
+    index: int
+    """Of its subject."""
+    subject: Subject
+    style: Style
+    paragraph: Paragraph
+    space: FreeSpace
+    pinned: bool
+    """Its first line must stay where it is, since something that cannot move belongs to it."""
+
+    @property
+    def kept(self) -> bool:
+        """It is not translated, so it keeps its size and its columns, and only moves up or down."""
+        return self.subject.translation is None
+
+    @cached_property
+    def walls(self) -> Walls:
+        return self.space.walls()
+
+    @property
+    def lines(self) -> int:
+        """Of the source."""
+        return len(self.subject.block.lines)
+
+    @property
+    def last_baseline(self) -> float:
+        return self.style.baseline + (self.lines - 1) * self.style.line_pitch * self.style.size
+
+
+def find_boxes(items: list[Item], subjects: list[Subject]) -> list[list[Item]]:
+    """Each from its top down. A block that is not translated is in one only if it stands clear, below one that is."""
+    boxes: list[list[Item]] = []
+    for item in sorted(items, key=lambda item: item.style.baseline):
+        others = [other for other in subjects if other is not item.subject and _together(item.subject, other)]
+        item.pinned |= any(_holds(other, item) for other in others if not other.translation)
+        if item.kept and (item.pinned or not _stands_clear(item, others)):
+            continue
+        if box := max(
+            (box for box in boxes if _continues(box, item)), key=lambda box: box[-1].last_baseline, default=None
+        ):
+            box.append(item)
+        elif not item.kept:
+            boxes.append([item])
+    return [part for box in boxes for part in (apart(box) if _is_table_column(box, items) else [box])]
+
+
+def apart(box: list[Item]) -> list[list[Item]]:
+    """A box for each of its translations."""
+    return [[item] for item in box if not item.kept]
+
+
+def _together(first: Subject, second: Subject) -> bool:
+    return not set(first.stills).isdisjoint(second.stills)
+
+
+def _holds(other: Subject, item: Item) -> bool:
+    return other.style is not None and _beside(item.style, other.style) and other.style.area.touches(item.walls.box)
+
+
+def _stands_clear(item: Item, others: list[Subject]) -> bool:
+    """Half a formula must never be moved: no bracket, limit or index may have been left out of it."""
+    near = item.style.area.grown(CLEAR * item.style.size)
+    pieces = (other.style for other in others if other.style and not other.movable and not other.translation)
+    sides = item.walls.box == Box.union([item.walls.box, near & item.space.window])
+    return sides and not any(piece.area.touches(near) for piece in pieces)
+
+
+def _beside(style: Style, other: Style) -> bool:
+    gap = max(other.area.left - style.area.right, style.area.left - other.area.right)
+    level = abs(other.baseline - style.baseline) < SAME_ROW * style.size and other.angle == style.angle
+    return level and 0 <= gap < BESIDE * style.size
+
+
+def _continues(box: list[Item], item: Item) -> bool:
+    upper, lower = box[-1].style, item.style
+    size = max(upper.size, lower.size)
+    return (
+        -0.5 * size < lower.area.top - upper.area.bottom < WIDEST_GAP * size
+        and lower.baseline > box[-1].last_baseline + size / 2
+        and abs(upper.angle - lower.angle) < 1e-3
+        and _lines_up([each.style for each in box if not each.kept], item)
+        and all(_together(each.subject, item.subject) for each in box)
+        and box[-1].walls.box.bottom >= lower.area.top
+        and item.walls.box.top <= upper.area.bottom
+    )
+
+
+def _lines_up(paragraphs: list[Style], item: Item) -> bool:
+    upper, lower = paragraphs[-1], item.style
+    size = max(upper.size, lower.size)
+    if item.kept:
+        column = Box.union(each.area for each in paragraphs)
+        return column.left - size < lower.area.left < column.right + size
+    aligned = {
+        Alignment.LEFT: abs(upper.area.left - lower.area.left) < LEVELS * size,
+        Alignment.CENTRE: abs(upper.area.centre.x - lower.area.centre.x) < CENTRES * size,
+        Alignment.RIGHT: abs(upper.area.right - lower.area.right) < CENTRES * size,
+    }
+    alike = max(size, paragraphs[0].size) < SIZES * min(upper.size, lower.size)
+    return upper.alignment is lower.alignment and aligned[upper.alignment] and alike
+
+
+def _is_table_column(box: list[Item], items: list[Item]) -> bool:
+    """Cells must stay level with the other cells of their rows. Two lists side by side need not."""
+    if len(box) < 2 or any(item.subject.block.listed for item in box):
+        return False
+    return all(any(_beside(item.style, other.style) for other in items if other not in box) for item in box)

@@ -1,0 +1,46 @@
+"""Tells the bold words from the regular ones among all the words of one style."""
+
+import numpy as np
+
+from ktrans.language.writing import is_wide
+from ktrans.style.emphasis import Word, steady
+
+OTHER_WEIGHT = 1.1
+"""The least ratio of stroke widths. Bold is 1.4 to 1.8 times as thick, but blur brings the two much closer."""
+SCATTER = 0.05
+"""Of the logarithm of a word's stroke width, round the border between the weights."""
+STROKES_SAY = 0.5
+"""Against the segmenter's, once the strokes are known to be of two widths."""
+LEAST_LENGTH = 1.0
+"""In ems, of each weight."""
+
+
+def find_bold(blocks: list[list[Word]], priors: list[float]) -> list[list[bool]]:
+    """For each block's words. `priors` are the style reader's chances, one for each block.
+
+    A face's own weight is hard to name, but two weights side by side are easy to tell apart. So words differ only if
+    their strokes do, and otherwise all follow the majority.
+    """
+    words = [word for block in blocks for word in block]
+    lengths, said = np.array([word.length for word in words]), np.array([word.bold for word in words])
+    pooled = (said + np.repeat(priors, list(map(len, blocks)))) / 2
+    widths, wide = np.log([word.stroke for word in words]), np.array([is_wide(word.text) for word in words])
+    chances = np.zeros(len(words))
+    for script in (script for script in (wide, ~wide) if script.any()):
+        split = _two_weights(widths[script], said[script], lengths[script])
+        chances[script] = np.average(pooled[script], weights=lengths[script]) > 0.5 if split is None else split
+    # Latin letters in a Chinese line come from another face, which may simply be sturdier.
+    if lengths[wide].sum() > lengths[~wide].sum():
+        chances[~wide] = 0.5 + (said[~wide] - 0.5) / 4 if np.ptp(chances[wide]) else chances[wide][0]
+    ends = np.cumsum(list(map(len, blocks)))[:-1]
+    return [steady(*pair) for pair in zip(np.split(chances, ends), np.split(lengths, ends), strict=True)]
+
+
+def _two_weights(widths: np.ndarray, said: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:
+    """Each word's chance of being the bolder; None unless the words that look bold do have thicker strokes."""
+    sides = [lengths * side**2 + 1e-9 for side in (said, 1 - said)]
+    heavy, light = (np.average(widths, weights=side) for side in sides)
+    if heavy - light < np.log(OTHER_WEIGHT) or min(map(np.sum, sides)) < LEAST_LENGTH:
+        return None
+    thick = (1 + np.tanh((widths - (heavy + light) / 2) / SCATTER / 2)) / 2
+    return STROKES_SAY * thick + (1 - STROKES_SAY) * said
