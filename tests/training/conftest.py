@@ -17,6 +17,7 @@ from ktrans.training.synthesis.corpus import Corpus
 CHINESE = {kind: ["Noto Sans CJK SC"] for kind in ("sans", "serif", "hand")}
 CATALOGUE = {
     "common": [],
+    "extras": [],
     "train": {
         "photos": ["first"],
         "en": {

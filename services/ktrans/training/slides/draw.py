@@ -5,8 +5,10 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib.resources import files
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -33,7 +35,7 @@ ARGUMENTS = [
     "--font-render-hinting=none",
     "--force-color-profile=srgb",
 ]
-SLIDES_TO_A_BROWSER = 200
+SLIDES_TO_A_BROWSER = 100
 """Chromium keeps every glyph that it has drawn."""
 
 
@@ -95,18 +97,25 @@ def _filmed(picture: np.ndarray, random: Random) -> np.ndarray:
     return picture if roll > 0.92 else capture.compress(picture, random)
 
 
-def main(folder: Path, train: int = 4800, test: int = 100) -> None:
+def _draw_into(folder: Path, split: Split, paths: dict[int, Path]) -> None:
+    with open_renderer(Corpus(folder)) as renderer:
+        for number, path in paths.items():
+            truth.save(renderer.draw(split, number), path)
+
+
+def main(folder: Path, train: int = 8000, test: int = 100, workers: int = os.cpu_count() or 1) -> None:
     """Draws so many slides of each split into the corpus in FOLDER."""
-    corpus = Corpus(folder)
-    splits: dict[Split, int] = {"train": train, "test": test}
-    for split, count in splits.items():
-        corpus.slides(split).mkdir(parents=True, exist_ok=True)
-        paths = {number: corpus.slides(split) / f"{number:05}.slide" for number in range(count)}
-        missing = [number for number, path in paths.items() if not path.exists()]
-        for start in range(0, len(missing), SLIDES_TO_A_BROWSER):
-            with open_renderer(corpus) as renderer:
-                for number in missing[start : start + SLIDES_TO_A_BROWSER]:
-                    truth.save(renderer.draw(split, number), paths[number])
+    splits: dict[Split, int] = {"test": test, "train": train}
+    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        jobs = []
+        for split, count in splits.items():
+            (place := Corpus(folder).slides(split)).mkdir(parents=True, exist_ok=True)
+            paths = ((number, place / f"{number:05}.slide") for number in range(count))
+            missing = [(number, path) for number, path in paths if not path.exists()]
+            for start in range(0, len(missing), SLIDES_TO_A_BROWSER):
+                jobs.append(pool.submit(_draw_into, folder, split, dict(missing[start : start + SLIDES_TO_A_BROWSER])))
+        for job in jobs:
+            job.result()
 
 
 if __name__ == "__main__":

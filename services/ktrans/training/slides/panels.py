@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ktrans.contracts.text import Label
-from ktrans.training.slides.paragraphs import Author, atom
+from ktrans.training.slides.paragraphs import AWESOME, Author, atom
 from ktrans.training.slides.theme import BLACK, WHITE, any_colour, brightness, css, mixed, pick_ground, standing_out
 
 ITEMS = 9
@@ -29,6 +29,7 @@ def heading(author: Author, style: str = "") -> str:
         gap = f'<span style="padding-left:{random.choice((0.5, 1, 1, 2))}em"></span>'
         text = gap.join(atom(each, kind=theme.kinds["zh"]) for each in author.writer.noun("zh"))
     looks = [f"font-size:{random.choice((1, 1, 1.15, 1.3, 1.6))}em", f"font-weight:{random.choice((400, 700, 700))}"]
+    looks += ["font-variant:small-caps"] * (random.random() < 0.03)
     looks += [f"color:{css(theme.accent)}"] * random.randrange(2) + ["letter-spacing:.12em"] * (random.random() < 0.1)
     html = paragraph(text, ";".join([*looks, style]))
     if random.random() < 0.3:
@@ -46,12 +47,11 @@ def _on_bar(author: Author, html: str) -> str:
     random, fill = author.random, any_colour(author.random)
     fill = random.choice((fill, mixed(BLACK, fill, 0.4), mixed(WHITE, fill, 0.3)))
     ink = random.choice((standing_out(fill, random), WHITE if brightness(fill) < 150 else BLACK))
-    background = random.choice(
-        (css(fill), f"linear-gradient({css(fill)},{css(mixed(fill, author.theme.ground, 0.25))})")
+    second = mixed(
+        fill, random.choice((fill, author.theme.ground, any_colour(random), BLACK)), random.uniform(0.1, 0.45)
     )
-    style = (
-        f"background:{background};border-radius:{random.choice((0, 0.3))}em;line-height:{random.uniform(1.15, 1.6):.2f}"
-    )
+    style = f"background:linear-gradient({random.choice((0, 90, 180))}deg,{css(fill)},{css(second)})"
+    style += f";border-radius:{random.choice((0, 0, 0.3, 1))}em;line-height:{random.uniform(1.0, 1.7):.2f}"
     style += (
         f";padding:0 {random.uniform(0.25, 0.8):.2f}em;margin:.2em 0;width:{random.choice(('auto', 'fit-content'))}"
     )
@@ -185,7 +185,35 @@ def diagram(author: Author, width: int, height: int) -> str:
         left, top = (x + random.uniform(0, 0.15)) * cell_width, (y + random.uniform(0, 0.25)) * cell_height
         place = f"position:absolute;left:{left:.0f}px;top:{top:.0f}px;max-width:{0.72 * cell_width:.0f}px"
         parts.append(f'<div style="{place};{style}">{paragraph(text)}</div>')
-    return "".join(parts) + strokes(author, width, height, across * down // 2 + 1)
+    return (
+        _figure(author, width, height) * (random.random() < 0.4)
+        + "".join(parts)
+        + strokes(author, width, height, across * down // 2 + 1)
+    )
+
+
+def _figure(author: Author, width: int, height: int) -> str:
+    """What charts and circuits are made of: ticks, bars, block arrows, hatching, dots and large icons."""
+    random, theme, shapes = author.random, author.theme, []
+    for _ in range(random.randint(2, 7)):
+        x, y, size = random.uniform(0, width), random.uniform(0, height), theme.size * random.uniform(0.4, 1.6)
+        colour, repeats = css(random.choice((theme.ink, theme.accent))), random.randint(3, 12)
+        if random.random() < 0.25:
+            style = f"font:{2 * theme.size + size:.0f}px FontAwesome"
+            shapes.append(f'<text x={x} y={y} fill="{colour}" style="{style}">{chr(random.choice(AWESOME))}</text>')
+            continue
+        shape = random.choice((
+            f"h{2 * size}v6v-6" * repeats, f"v{2 * size}h-6h6" * repeats, f"l{size},{-size}m{-size / 2},{size}" * repeats,
+            f"h{size}v{-size}h{size}v{size}" * repeats, f"h{2 * size}v{-size / 2}l{size},{size}l{-size},{size}v{-size / 2}h{-2 * size}z",
+            f"h{size}v{-size * repeats / 2}h{-size}z", f"l{size / 4},{-size / 2}l{size / 4},{size / 2}" * repeats,
+            "".join(f"a3,3 0 1 0 0,-1m{random.gauss(0, size)},{random.gauss(0, size)}" for _ in range(2 * repeats)),
+            f"q{size / 2},0 {size / 2},{size}t{size / 2},{size}q{-size / 2},0 {-size / 2},{size}t{-size / 2},{size}",
+        ))  # fmt: skip
+        fill = css(mixed(theme.ground, theme.accent, 0.3)) if shape.endswith("z") else "none"
+        shapes.append(
+            f'<path d="M{x},{y}{shape}" stroke="{colour}" stroke-width={random.randint(1, 3)} fill="{fill}" />'
+        )
+    return f'<svg width={width} height={height} style="z-index:-1">{"".join(shapes)}</svg>'
 
 
 def strokes(author: Author, width: int, height: int, count: int) -> str:

@@ -7,7 +7,7 @@ from ktrans.contracts.text import Label
 from ktrans.training.slides.theme import Theme, any_colour, contrast, css, mixed
 from ktrans.training.slides.words import Writer
 
-BULLETS = "•••••●●○○◦■□□❑❒▪◆◇❖►▶➢➤→→⇒✓✔☐★–-*·»※"
+BULLETS = "•••••●●○○◦■□□❑❒▪◆◇❖►▶➢➤→→⇒✓✔☐★––——--*·»※▸▸‣♦"
 CIRCLED = "①②③④⑤⑥⑦⑧⑨"
 NUMBERINGS = {
     "en": ("{n}.", "{n}.", "{n})", "({n})", "{a}.", "({a})", "{A}."),
@@ -104,17 +104,20 @@ class Author:
         return f"{self._round_objects}<nobr>{made}{self._prose(mark) if mark else ''}</nobr>{self._round_objects}"
 
     def formula(self, terms: int) -> str:
-        size = f"font-size:{self.random.uniform(0.95, 1.15):.2f}em"
+        size = f"font-size:{self.random.uniform(0.92, 1.22):.2f}em"
         return atom("<span></span>", Label.MATHS, size, tex=self.writer.formula(terms), face=self.theme.maths)
 
     def code(self, text: str, *, chip: bool = False, colour: str = "") -> str:
         theme = self.theme
-        colour = colour or css(self.random.choice((theme.ink, theme.ink, theme.accent)))
+        size = 0.92 if colour else self.random.uniform(0.78, 1.02)
+        colour = colour or css(self.random.choice((theme.ink, theme.accent)))
+        weight = self.random.choice(("inherit",) * 5 + ("700",))
         inner = escape(text)
         if chip:
             tint = css(mixed(theme.ground, theme.ink, self.random.uniform(0.05, 0.16)))
             inner = f'<mark style="background:{tint};padding:.1em .3em;border-radius:.25em">{inner}</mark>'
-        return atom(inner, Label.CODE, f"font-family:'{theme.mono}';font-size:.92em;color:{colour}", "mono")
+        style = f"font-family:'{theme.mono}';font-size:{size:.2f}em;font-weight:{weight};color:{colour}"
+        return atom(inner, Label.CODE, style, "mono")
 
     def icon(self, label: Label = Label.ICON) -> str:
         if self.random.random() < 0.55:

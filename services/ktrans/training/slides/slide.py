@@ -39,16 +39,18 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
             text = random.choices(list(PANELS), list(PANELS.values()))[0](author, *inner)
         style = (
             f"left:{left}px;top:{top}px;width:{width}px;height:{height}px;padding:{pad // 2}px {pad}px;"
-            f"background:{_backdrop(own, photo, on_board, random)};color:{css(theme.ink)};"
             f"font:{700 if theme.bold else random.choice((400,) * 9 + (300,))} {size:.1f}px/{theme.pitch} {theme.families}"
         )
+        backdrop = _backdrop(own, photo, on_board, random)
+        style += f";background:{backdrop};color:{css(theme.ink)}"
         if on_board or random.random() < 0.15:
             style += f";word-spacing:{random.uniform(0, 0.5):.2f}em;letter-spacing:{random.uniform(-0.02, 0.07):.2f}em"
         style += ";font-style:italic" * (random.random() < (0.12 if language == "en" else 0.02))
         if on_board:
             style += f";line-height:{random.uniform(0.95, 1.5):.2f}"
         looks = ["written"] * on_board + ["sideways"] * (language == "zh" and random.random() < 0.025)
-        effect = _text_effect(theme, random) if random.random() < (0.3 if role == "title" else 0.12) else ""
+        dressed = 0.3 if role == "title" or ("url" in backdrop and not on_board) else 0.1
+        effect = _text_effect(theme, random) if random.random() < dressed else ""
         marks = strokes(author, width, height, random.choice((0, 0, 0, 1, 3)))
         watermark = f"<aside>{writer.acronym()} {writer.noun(language)}</aside>" * (random.random() < 0.05)
         body = f'<main class="{" ".join(looks)}" style="{effect}">{text}</main>'
@@ -66,7 +68,7 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
 def _backdrop(ground: Rgb, photo: str, on_board: bool, random: Random) -> str:
     other = css(mixed(ground, any_colour(random), random.uniform(0.05, 0.35)))
     if on_board or (roll := random.random()) < 0.1:
-        veil = f"{css(ground)}{random.randint(225, 240) if on_board else random.randint(110, 210):02x}"
+        veil = f"{css(ground)}{random.randint(225, 240) if on_board else random.randint(70, 210):02x}"
         return f"linear-gradient({veil},{veil}),url({photo}) {random.randrange(100)}% {random.randrange(100)}%"
     if roll < 0.2:
         return f"linear-gradient({random.randrange(360)}deg,{css(ground)},{other})"
@@ -84,7 +86,7 @@ def _text_effect(theme: Theme, random: Random) -> str:
     colour = css(random.choice((BLACK, BLACK, WHITE, (150, 150, 150), theme.accent)))
     colour = css(theme.accent) if colour == css(theme.ink) else colour
     if random.random() < 0.5:
-        width = random.uniform(0.05, 0.25)
+        width = random.uniform(0.05, 0.3)
         return f"--effect:{colour};-webkit-text-stroke:{width:.2f}em var(--effect);paint-order:stroke fill"
-    offset, blur = random.uniform(0.03, 0.09), random.choice((0, 0.03, 0.08))
+    offset, blur = random.uniform(0.03, 0.11), random.choice((0, 0, 0.03, 0.08))
     return f"--effect:{colour}{random.randint(120, 255):02x};text-shadow:{offset:.2f}em {offset:.2f}em {blur}em var(--effect)"

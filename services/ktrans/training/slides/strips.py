@@ -48,7 +48,9 @@ def cut_true_strip(slide: TrueSlide, width: int, random: Random) -> TrueStrip:
     slope = random.gauss(0, 0.02) * (random.random() < 0.2)
     across = step * random.lognormvariate(0, random.choice((0.05, 0.05, 0.15)))
     top = y - step * HEIGHT / 2 - slope * across * width / 2
-    matrix = np.array([[across, 0, x + across / 2 - 0.5], [slope * across, step, top + step / 2 - 0.5]])
+    shear = random.gauss(0, 0.07) * (random.random() < 0.1) * step
+    start = x + across / 2 - 0.5 - shear * HEIGHT / 2
+    matrix = np.array([[across, shear, start], [slope * across, step, top + step / 2 - 0.5]])
 
     wobble = np.zeros((HEIGHT, width, 2), np.float32)
     if any(atom.kind == "hand" for atom in line.atoms) and random.random() < 0.6:

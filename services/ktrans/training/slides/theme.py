@@ -27,7 +27,7 @@ class Theme:
     kinds: dict[Language, str]
     mono: str
     maths: str
-    """`tex`, `text` for formulas in the text's face, or a MathML face."""
+    """`tex`; `text` or `upright`, for formulas in the text's face; or a MathML face."""
     ground: Rgb
     ink: Rgb
     accent: Rgb
@@ -59,15 +59,17 @@ def pick_theme(part: Part, language: Language, ground: Rgb, random: Random, kind
         f"'{latin}','{wide}','{COMPLETE[kind]}'",
         {"en": latin_kind, "zh": wide_kind},
         _family(part, "en", "mono", random),
-        random.choice(("tex", "text", "text", random.choice(MATHS_FACES))),
+        random.choice(
+            ("tex", "tex", "text", "text", "upright", random.choice(MATHS_FACES), random.choice(MATHS_FACES))
+        ),
         ground,
         mixed(ground, ink, 0.17) if random.random() < 0.05 else ink,
         standing_out(ground, random),
-        float(np.exp(random.uniform(np.log(14), np.log(40)))),
+        float(np.exp(random.uniform(np.log(12), np.log(38)))),
         random.choice((1.1, 1.2, 1.2, 1.25, 1.35, 1.5, 1.6) if language == "en" else (1.15, 1.2, 1.3, 1.5, 1.8, 2.2)),
         random.random() < (0.2 if language == "en" else 0.4),
         random.choice((0, 0, 0.04, 0.12, 0.25)),
-        random.choice((0, 0, 0.03, 0.12)),
+        random.choice((0, 0, 0.05, 0.15)),
         random.random() < 0.35,
         random.random() < 0.4,
         random.random() < 0.12,

@@ -6,7 +6,7 @@ const LABEL_STEP = 20;
 function setFormulas() {
   for (const atom of document.querySelectorAll("a[data-tex]")) {
     const { tex, face } = atom.dataset;
-    const html = face === "tex" || face === "text";
+    const html = ["tex", "text", "upright"].includes(face);
     katex.render(tex, atom.firstChild, { output: html ? "html" : "mathml", throwOnError: false, strict: false });
     atom.className = html ? face : "";
     atom.style.setProperty("--families", getComputedStyle(atom).fontFamily);

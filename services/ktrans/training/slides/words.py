@@ -9,26 +9,10 @@ from ktrans.training.synthesis.corpus import Language, Part
 FUNCTION_WORDS = 60
 """The commonest words of a language bind others, and do not end a phrase."""
 NEVER_FIRST = set("的了和与及或等中上性者地得着吗呢")
-GREEK = [
-    "alpha",
-    "beta",
-    "gamma",
-    "delta",
-    "theta",
-    "lambda",
-    "mu",
-    "pi",
-    "rho",
-    "sigma",
-    "tau",
-    "phi",
-    "omega",
-    "epsilon",
-    "Delta",
-    "Omega",
-    "Sigma",
-    "Phi",
-]
+GREEK = (
+    "alpha", "beta", "gamma", "delta", "theta", "lambda", "mu", "pi", "rho", "sigma", "tau", "phi", "omega", "epsilon",
+    "varphi", "eta", "xi", "infty", "Delta", "Omega", "Sigma", "Phi",
+)  # fmt: skip
 RELATIONS = ["=", "=", "=", r"\le", r"\ge", "<", ">", r"\in", r"\approx", r"\to", r"\sim", r"\subset"]
 OPERATORS = ["+", "+", "-", "-", r"\cdot", r"\times", "/", ",", r"\pm", r"\cup", "", ""]
 LETTERS = "xxxyyzabcdfghijkmnnpqrsttuvwABCDEFGHKLMNPRSTUVXXYZ"
@@ -37,8 +21,12 @@ CODE_LINES = (
     "def {f}({a}, {b}):", "int {a} = {n};", "{a} <- {f}({b})", "{a}.{f}({b})", "$ {a} --{b} {c}.txt", "end", "{a} {b}",
     'print("{a} {b}")', "#include <{a}.h>", "class {C}({C}):", '<{a} {b}="{c}">', "## [1] {n} {n} {n}", "{f}({a})",
     "SELECT {a} FROM {b}", "{a}[{n}] += {b};", '"{a}": "{b}",', "std::{a}<{C}> {b};", "{a} {b} {c} {a}", "{a}",
+    "[1] {U} {U} {U}", "{n} {a} |> {f}({b} = {n})", "{U} {a}, {n}", "{a}: {b}", "{a} {n}.{n} {n} {b}", "{C} {a} = new {C}();",
 )  # fmt: skip
-CODE_WORDS = ("{a}", "{a}", "{f}()", "{a}.{b}", "{a}_{b}", "{C}", "{f}({a})", "--{a}", "{a}.py", "{a} {b}", "{a}={n}")
+CODE_WORDS = (
+    "{a}", "{a}", "{a}", "{f}()", "{a}.{b}", "{a}_{b}", "{C}", "{f}({a})", "--{a}", "{a}.py", "{a} {b}", "{a}={n}", "{U}",
+    "{U}", "{U}_{U}", "{a}*", "{a}{C}", "<{a}>", "{a}[{n}]", '"{a}"', "{n}", "%{a}%", "{a}::{b}",
+)  # fmt: skip
 
 
 class Writer:
@@ -78,9 +66,9 @@ class Writer:
         return self._random.choice((f"https://www.{a}.org/{b}", f"{a}@{b}.edu", f"{a}.com/{b}"))
 
     def code(self, *, inline: bool = False) -> str:
-        a, b, c, f = (self.noun("en")[: self._random.choice((1, 3, 5, 9, 9))] for _ in range(4))
+        a, b, c, f = (self.noun("en")[: self._random.choice((1, 2, 3, 4, 5, 9, 9))] for _ in range(4))
         form = self._random.choice(CODE_WORDS if inline else CODE_LINES)
-        return form.format(a=a, b=b, c=c, f=f, C=c.title(), n=self._random.randrange(100))
+        return form.format(a=a, b=b, c=c, f=f, C=c.title(), U=b.upper(), n=self._random.randrange(100))
 
     def formula(self, terms: int) -> str:
         """In TeX. With no terms it is one letter."""
@@ -111,7 +99,11 @@ class Writer:
                 f"{c}({a})", f"{c}({a})", f"{c}({a}, {b})", f"({a}, {b})", f"[{a}, {b}]", f"|{a}|", rf"\|{a}\|",
                 rf"\sum_{{i=1}}^n {a}", rf"\int {a}\,dx", rf"\{{{a}, \dots, {b}\}}", rf"\lim_{{x \to 0}} {a}",
                 rf"\{random.choice(('sin', 'log', 'max', 'exp', 'cos'))} {a}", rf"\left(\dfrac{{{a}}}{{{b}}}\right)",
-                rf"\mathrm{{{self.noun('en')[:3].title()}}}({a})",
+                rf"\mathrm{{{self.noun('en')[:3].title()}}}({a})", f"P({a}|{b})", rf"\sqrt{{{a}+{c}}}",
+                rf"\displaystyle\sum_{{i=1}}^n {a}", rf"\displaystyle\int_0^1 {a}", rf"\overline{{{a}{c}}}", f"{c}'({a})",
+                rf"\dfrac{{\partial {a}}}{{\partial {c}}}", rf"e^{{-{a}/{c}}}", rf"\displaystyle\lim_{{n \to \infty}} {a}",
+                rf"\begin{{pmatrix}}{a}&{b}\\{c}&0\end{{pmatrix}}", rf"\frac{{1}}{{{random.randrange(2, 13)}}}",
+                rf"{random.randrange(1, 99)}\,\mathrm{{{random.choice(('m/s', 'kg', 'mA', 'kHz', 'cm^2'))}}}",
             ))  # fmt: skip
         lower = random.choice((*"0112ijkn", "ij", "t+1", r"\text{" + self.noun("en")[:5] + "}"))
         upper = random.choice((*"222nT*", "-1", "(i)", r"\prime"))

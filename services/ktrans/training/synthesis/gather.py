@@ -18,10 +18,13 @@ from fontTools.ttLib import TTCollection, TTFont
 from PIL import Image, ImageFont
 
 from ktrans.errors import ModelError
+from ktrans.training.slides.paragraphs import BULLETS, CIRCLED
 from ktrans.training.synthesis.corpus import BOLD_WEIGHT, INDEX, LANGUAGES, SPLITS, Face, Index, Language, Part, Split
 
 CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text())
 ASCII = string.ascii_letters + string.digits + " .,:;()-=_/"
+SIGNS = "，。、；：？（）《》“”‘’…†−×±≤≥≈αβμλσΔ\u00a0\u2060"
+"""What synthetic slides are punctuated with."""
 WORD_COUNT = 20_000
 HAN_COUNT = 1500  # Enough for nine words in ten, and few enough for the discriminator's text head to learn.
 TEST_WORD_PERIOD = 10  # One word in ten belongs to the test set alone.
@@ -56,7 +59,7 @@ def gather(source: Path, folder: Path, *, small: bool = False) -> None:
         )
         for split in SPLITS
     }
-    for path in () if small else (path for pattern in CATALOGUE["extras"] for path in source.rglob(pattern)):
+    for path in (path for pattern in CATALOGUE["extras"] for path in source.rglob(pattern)):
         shutil.copyfile(path, folder / path.name)
     neutral = next(f for f in parts["train"].faces if (f.family, f.language, f.weight) == (NEUTRAL_FAMILY, "zh", 400))
     index_json = Index(train=parts["train"], test=parts["test"], neutral=neutral, alphabet=alphabet).model_dump_json()
@@ -126,13 +129,13 @@ def _store(face: Face, folder: Path, alphabet: str, small: bool) -> Face:
         if not (folder / source.name).exists():
             shutil.copyfile(source, folder / source.name)
         return face.model_copy(update={"file": source.name})
-    name = f"{source.stem}-{face.index}-{face.language}.otf"
+    name = f"{source.stem}-{face.index}.otf"
     if not (folder / name).exists():
         font = TTFont(source, fontNumber=face.index)
-        options = subset.Options(layout_features=["kern"], notdef_outline=True)
+        options = subset.Options(layout_features=["kern", "liga"], name_IDs=["*"], notdef_outline=True)
         options.drop_tables += ["gasp"]  # FreeType does not need it, and some fonts have one that cannot be parsed.
         cutter = subset.Subsetter(options)
-        cutter.populate(text=alphabet if face.language == "zh" else ASCII)
+        cutter.populate(text=alphabet + BULLETS + CIRCLED + SIGNS, unicodes=range(0x20, 0x7F))
         cutter.subset(font)
         font.save(folder / name)
     return face.model_copy(update={"file": name, "index": 0})

@@ -18,19 +18,23 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
-            for weight in group["params"]:
-                momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
-                momentum.lerp_(weight.grad, 1 - MOMENTUM)
-                update = _orthogonal(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.sub_(update.view(weight.shape), alpha=group["lr"] * 0.2 * max(update.shape) ** 0.5)
+            for shape in {weight.shape for weight in group["params"]}:
+                # A GPU spends its time starting small operations, so weights of one shape take them together.
+                weights = [weight for weight in group["params"] if weight.shape == shape]
+                gradients = torch.stack([weight.grad for weight in weights]).flatten(2)
+                state = self.state[weights[0]]
+                state["momentum"] = state.get("momentum", 0 * gradients).lerp(gradients, 1 - MOMENTUM)
+                updates = _orthogonal(gradients.lerp(state["momentum"], MOMENTUM))
+                size = group["lr"] * 0.2 * max(updates.shape[1:]) ** 0.5
+                for weight, update in zip(weights, updates, strict=True):
+                    weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update.reshape(shape), alpha=size)
 
 
-def _orthogonal(matrix: Tensor) -> Tensor:
-    if len(matrix) > matrix.shape[1]:
-        return _orthogonal(matrix.T).T.contiguous()
-    result, (a, b, c) = matrix / (matrix.norm() + 1e-7), QUINTIC
+def _orthogonal(matrices: Tensor) -> Tensor:
+    if matrices.shape[1] > matrices.shape[2]:
+        return _orthogonal(matrices.mT).mT
+    result, (a, b, c) = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7), QUINTIC
     for _ in range(ITERATIONS):
-        gram = result @ result.T
-        result = torch.addmm(result, torch.addmm(gram, gram, gram, beta=b, alpha=c), result, beta=a)
+        gram = result @ result.mT
+        result = torch.baddbmm(result, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), result, beta=a)
     return result
