@@ -216,6 +216,25 @@ def _figure(author: Author, width: int, height: int) -> str:
     return f'<svg width={width} height={height} style="z-index:-1">{"".join(shapes)}</svg>'
 
 
+def boxes(author: Author, width: int, height: int) -> str:
+    """Rows of boxes that their labels fill, with a picture's edge close above some."""
+    random, theme = author.random, author.theme
+    fill = random.choice((theme.ground, any_colour(random), pick_ground(random)))
+    ink = random.choice((standing_out(fill, random), WHITE if brightness(fill) < 150 else BLACK))
+    style = f"background:{css(fill)};color:{css(ink)};border:{random.uniform(0.03, 0.15):.2f}em solid "
+    style += f"{css(random.choice((ink, any_colour(random))))};border-radius:{random.choice((0, 0.3, 0.6))}em"
+    style += f";padding:0 {random.uniform(0, 0.4):.2f}em;line-height:{random.uniform(1.05, 1.5):.2f};text-align:center"
+    style += f";max-width:{random.choice((4, 6, 20, 20))}em;min-width:min-content"
+    labels = (paragraph(author.text(random.randint(1, 3), terse=True)) for _ in range(2 * ITEMS))
+    gaps = f"{random.uniform(0.1, 1.5):.2f}em {random.uniform(0, 0.8):.2f}em"
+    row = "".join(f'<div style="{style}">{label}</div>' for label in labels)
+    picture = f'<div style="height:2em;background:{css(any_colour(random))}"></div>{paragraph(author.text(5))}'
+    return (
+        picture * random.randrange(2)
+        + f'<div style="display:flex;flex-wrap:wrap;align-items:start;gap:{gaps}">{row}</div>'
+    )
+
+
 def strokes(author: Author, width: int, height: int, count: int) -> str:
     """Arrows, rings, curves and rules, in the text's colour as often as not."""
     random, theme, paths = author.random, author.theme, []
@@ -263,4 +282,5 @@ def contents(author: Author, width: int, height: int) -> str:
 
 PANELS: dict[Panel, float] = {
     bullets: 10, prose: 6, plain_list: 4, columns: 1.2, table: 2.5, diagram: 4, listing: 2, contents: 0.6, blocks: 5,
+    boxes: 2.5,
 }  # fmt: skip

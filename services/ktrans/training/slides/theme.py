@@ -66,7 +66,9 @@ def pick_theme(part: Part, language: Language, ground: Rgb, random: Random, kind
         mixed(ground, ink, 0.17) if random.random() < 0.05 else ink,
         standing_out(ground, random),
         float(np.exp(random.uniform(np.log(12), np.log(38)))),
-        random.choice((1.1, 1.2, 1.2, 1.25, 1.35, 1.5, 1.6) if language == "en" else (1.15, 1.2, 1.3, 1.5, 1.8, 2.2)),
+        random.choice(
+            (1.0, 1.1, 1.2, 1.2, 1.25, 1.35, 1.5, 1.6) if language == "en" else (1.08, 1.15, 1.2, 1.3, 1.5, 1.8, 2.2)
+        ),
         random.random() < (0.2 if language == "en" else 0.4),
         random.choice((0, 0, 0.04, 0.12, 0.25)),
         random.choice((0, 0, 0.05, 0.15)),
