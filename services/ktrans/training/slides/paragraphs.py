@@ -6,9 +6,8 @@ from random import Random
 from ktrans.contracts.text import Label
 from ktrans.training.slides.theme import Theme, any_colour, contrast, css, mixed
 from ktrans.training.slides.words import Writer
+from ktrans.training.synthesis.corpus import BULLETS, CIRCLED
 
-BULLETS = "•••••●●○○◦■□□❑❒▪◆◇❖►▶➢➤→→⇒✓✔☐★––——--*·»※▸▸‣♦"
-CIRCLED = "①②③④⑤⑥⑦⑧⑨"
 NUMBERINGS = {
     "en": ("{n}.", "{n}.", "{n})", "({n})", "{a}.", "({a})", "{A}."),
     "zh": ("{n}.", "{n}、", "（{n}）", "{A}."),

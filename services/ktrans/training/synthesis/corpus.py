@@ -16,6 +16,9 @@ SPLITS: tuple[Split, ...] = ("train", "test")
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
 INDEX = "corpus.json"
 BOLD_WEIGHT = 600
+BULLETS = "•••••●●○○◦■□□❑❒▪◆◇❖►▶➢➤→→⇒✓✔☐★––——--*·»※▸▸‣♦"
+CIRCLED = "①②③④⑤⑥⑦⑧⑨"
+"""What synthetic slides mark their lists with, so a small corpus keeps these glyphs."""
 
 
 class Face(BaseModel):

@@ -18,8 +18,19 @@ from fontTools.ttLib import TTCollection, TTFont
 from PIL import Image, ImageFont
 
 from ktrans.errors import ModelError
-from ktrans.training.slides.paragraphs import BULLETS, CIRCLED
-from ktrans.training.synthesis.corpus import BOLD_WEIGHT, INDEX, LANGUAGES, SPLITS, Face, Index, Language, Part, Split
+from ktrans.training.synthesis.corpus import (
+    BOLD_WEIGHT,
+    BULLETS,
+    CIRCLED,
+    INDEX,
+    LANGUAGES,
+    SPLITS,
+    Face,
+    Index,
+    Language,
+    Part,
+    Split,
+)
 
 CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text())
 ASCII = string.ascii_letters + string.digits + " .,:;()-=_/"
