@@ -297,8 +297,12 @@ def test_an_outline_on_a_photograph_leaves_no_ghost(rig):
 
 def test_long_bullets_flow_into_the_free_room_at_their_own_size_with_their_markers(rig):
     memory = {
-        "训练数据决定了模型能够学到什么": "The data that a model is trained on decides what it is able to learn, and what it is not",
-        "验证数据用来选择合适的超参数": "The validation data is there to choose among the settings of the hyperparameters",
+        "训练数据决定了模型能够学到什么": (
+            "The data that a model is trained on decides what it is able to learn, and what it is not"
+        ),
+        "验证数据用来选择合适的超参数": (
+            "The validation data is there to choose among the settings of the hyperparameters"
+        ),
         "测试数据只在最后使用一次": "The test data is looked at only once, at the very end of the whole project",
     }
     slide = Slide([Text(words, 110, 110 + 44 * row, 32, bullet="◦") for row, words in enumerate(memory)])
@@ -369,7 +373,9 @@ def test_a_table_of_400_cells_takes_little_memory(rig):
 
 def test_a_display_formula_makes_room_for_the_sentence_above_it(rig):
     memory = {
-        "投影是集合中距离最小的那个点，即": "The projection of a point is that point of the set which lies at the least distance from it, that is",
+        "投影是集合中距离最小的那个点，即": (
+            "The projection of a point is that point of the set which lies at the least distance from it, that is"
+        ),
         "这个条件也是充分的": "This condition is also sufficient",
     }
     first, last = memory

@@ -1,4 +1,4 @@
-"""Scripts as release 0.1.0 wrote them: `format_1.json` by the command, and `format_1.binpb` as its database holds one."""
+"""Scripts as release 0.1.0 wrote them: `format_1.json` by the command, and `format_1.binpb` by its database."""
 
 from dataclasses import replace
 from pathlib import Path

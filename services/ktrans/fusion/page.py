@@ -67,7 +67,7 @@ def _goes_on(structure: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 
 def _gaps(structure: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each pixel, whether its row's gap starts at the structure; and the gap's length, or infinity if its ends differ."""
+    """For each pixel, whether its row's gap starts at the structure; and its length, infinite if its ends differ."""
     columns = np.arange(known.shape[1])
     before = np.maximum.accumulate(np.where(known, columns, 0), axis=1)
     after = np.minimum.accumulate(np.where(known, columns, columns[-1])[:, ::-1], axis=1)[:, ::-1]

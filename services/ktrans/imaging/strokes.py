@@ -1,4 +1,4 @@
-"""A line's strokes at the picture's own resolution: the segmenter says whose they are, and contrast gives their edges."""
+"""A line's strokes at the picture's own resolution: the segmenter says whose they are, and contrast where they end."""
 
 from dataclasses import dataclass
 

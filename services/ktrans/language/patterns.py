@@ -9,7 +9,8 @@ WORD = regex.compile(
       | (?<![\w$@\#\\.])(?:
             \p{Lu}?\p{Ll}{2,} | \p{Lu}\p{Ll}
           | \p{Lu}[\p{Lu}i]{2,}\p{Lu}                    # Hands that write capitals still dot their i.
-          | THE|AND|ARE|WHY|HOW|NOT|YOU|WHO|OUR|END|WE|TO|DO|OF|FOR|NEW|YES|NO  # Other short runs of capitals are acronyms.
+          # Short runs of capitals are acronyms, but for these.
+          | THE|AND|ARE|WHY|HOW|NOT|YOU|WHO|OUR|END|WE|TO|DO|OF|FOR|NEW|YES|NO
         )(?![\w(\[])""",
     regex.VERBOSE,
 )

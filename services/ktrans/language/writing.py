@@ -30,7 +30,7 @@ def glue(before: str, after: str) -> str:
 
 
 def unwrapped(before: str, after: str) -> str:
-    """Two lines as one. A word that was hyphenated at the line's end is whole again, and a compound keeps its hyphen."""
+    """Two lines as one. A word hyphenated at the line's end is whole again, and a compound keeps its hyphen."""
     if not before:
         return after
     if (head := BROKEN_WORD.search(before)) and (tail := WORD_END.match(after)):

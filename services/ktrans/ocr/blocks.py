@@ -31,8 +31,8 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
         if DOUBTFUL[0] < chance < DOUBTFUL[1]:
             doubtful.add(upper)
     blocks = []
-    for first in sorted(set(range(len(rows))) - set(following.values())):
-        chain = [first]
+    for start in sorted(set(range(len(rows))) - set(following.values())):
+        chain = [start]
         while chain[-1] in following:
             chain.append(following[chain[-1]])
         blocks.append(_block([rows[at] for at in chain], not doubtful.isdisjoint(chain)))

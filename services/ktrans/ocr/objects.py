@@ -59,7 +59,7 @@ class Character:
 
 
 def without_drawings(stretch: Stretch, reading: Reading) -> tuple[Stretch, Reading]:
-    """What lies beyond the first or last character, and runs on into a drawing, is that drawing: an arrow, or a border."""
+    """What lies beyond the first or last character and runs into a drawing is that drawing: an arrow or a border."""
     box, labels, em = stretch.box, stretch.strip.answer.labels, stretch.em
     columns = box.left + np.array(reading.centres) * box.width
     if len(columns):
@@ -94,7 +94,7 @@ def characters_in(stretch: Stretch, reading: Reading) -> list[Character]:
 
 def _spaced(characters: list[Character], stretch: Stretch) -> list[Character]:
     """The recogniser often drops the space beside an object, or where the colours change."""
-    result, inked = characters[:1], stretch.strip.ink.any(axis=0)
+    result, inked = characters[:1], stretch.strip.ink.max(axis=0)
     if (
         (gaps := runs(~inked[stretch.left : stretch.right]))
         and np.median(np.diff(gaps)) > REACH * stretch.em

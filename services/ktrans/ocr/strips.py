@@ -187,7 +187,7 @@ class Stretch:
 
     @property
     def fit(self) -> float:
-        """How well its ink's labels follow the picture: their correlation with its best channel, in the worse half of it."""
+        """How well its ink's labels follow the picture: their correlation with its best channel, in the worse half."""
         rows = slice(max(0, round(self.baseline - ASCENT * self.em)), max(1, round(self.baseline)))
         pixels, ink = self.strip.pixels[rows, self.left : self.right], self.ink[rows]
         fits = []
@@ -244,7 +244,7 @@ def _alone(pixels: np.ndarray) -> np.ndarray:
 
 
 def _segmented(segmenter: Segmenter, image: np.ndarray, quad: np.ndarray, vertical: bool) -> Strip:
-    """On a tight button, the gaps between the strokes may pass for the strokes. Without the page round it they do not."""
+    """On a tight button, the gaps between strokes may pass for strokes. Without the page round it they do not."""
     strip = Strip(segmenter, image, quad, vertical)
     if (fit := strip.whole().fit) > POOR_FIT:
         return strip

@@ -83,7 +83,7 @@ def with_source(track: Track, text: str) -> Track:
 
 
 def with_translation(track: Track, text: str, origin: Origin = Origin.EDITOR) -> Track:
-    """Empty text keeps the original. New wording without markup keeps the emphasis on the words that are still there."""
+    """Empty text keeps the original. New wording without markup keeps the emphasis on the words that remain."""
     text, (old, emphasised) = text or track.block.text, markup.parsed(translation_of(track))
     phrases = {number: _cut(old, span) for number, span in emphasised if text != old and _cut(old, span) in text}
     emphasis = [

@@ -21,7 +21,7 @@ FAINT_EDGE = 14
 RINGING, RINGING_LEVELS = 3, 40
 """Within so many pixels of a glyph, edges up to this strong are the codec's."""
 BACKDROP = 70
-"""Levels. An edge up to this strong that runs behind the source text is a pattern, and may run behind the translation."""
+"""Levels. An edge up to this strong behind the source text is a pattern, and may run behind the translation."""
 STRAIGHT = 0.04
 """Of the picture's height: the shortest side of a shape."""
 GRAINY = 0.55

@@ -44,17 +44,16 @@ def measure_segmenter(slides: list[Path], network: Segmenter) -> list[Figures]:
             )
             columns.append(np.array([np.abs(answer.em[at] / em - 1) < 0.1, *right]))
     shares = np.hstack(columns).mean(axis=1)
-    return [
-        *(
-            {"answer": name, "precision": float(share)}
-            for name, share in zip(("size within 10%", "bold", "italic", "kind"), shares, strict=True)
-        ),
-        *(
-            {"answer": label.name.lower(), "precision": right / max(found, 1), "recall": recalled / max(true, 1)}
-            for label, (found, right, true, recalled) in zip(Label, tallies.tolist(), strict=True)
-            if label is not Label.BACKGROUND
-        ),
+    of_columns: list[Figures] = [
+        {"answer": name, "precision": float(share)}
+        for name, share in zip(("size within 10%", "bold", "italic", "kind"), shares, strict=True)
     ]
+    of_pixels: list[Figures] = [
+        {"answer": label.name.lower(), "precision": right / max(found, 1), "recall": recalled / max(true, 1)}
+        for label, (found, right, true, recalled) in zip(Label, tallies.tolist(), strict=True)
+        if label is not Label.BACKGROUND
+    ]
+    return of_columns + of_pixels
 
 
 def _near(mask: np.ndarray) -> np.ndarray:

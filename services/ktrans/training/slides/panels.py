@@ -203,8 +203,9 @@ def _figure(author: Author, width: int, height: int) -> str:
             shapes.append(f'<text x={x} y={y} fill="{colour}" style="{style}">{chr(random.choice(AWESOME))}</text>')
             continue
         shape = random.choice((
-            f"h{2 * size}v6v-6" * repeats, f"v{2 * size}h-6h6" * repeats, f"l{size},{-size}m{-size / 2},{size}" * repeats,
-            f"h{size}v{-size}h{size}v{size}" * repeats, f"h{2 * size}v{-size / 2}l{size},{size}l{-size},{size}v{-size / 2}h{-2 * size}z",
+            f"h{2 * size}v6v-6" * repeats, f"v{2 * size}h-6h6" * repeats,
+            f"l{size},{-size}m{-size / 2},{size}" * repeats, f"h{size}v{-size}h{size}v{size}" * repeats,
+            f"h{2 * size}v{-size / 2}l{size},{size}l{-size},{size}v{-size / 2}h{-2 * size}z",
             f"h{size}v{-size * repeats / 2}h{-size}z", f"l{size / 4},{-size / 2}l{size / 4},{size / 2}" * repeats,
             "".join(f"a3,3 0 1 0 0,-1m{random.gauss(0, size)},{random.gauss(0, size)}" for _ in range(2 * repeats)),
             f"q{size / 2},0 {size / 2},{size}t{size / 2},{size}q{-size / 2},0 {-size / 2},{size}t{-size / 2},{size}",

@@ -37,9 +37,10 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
             )
         else:
             text = random.choices(list(PANELS), list(PANELS.values()))[0](author, *inner)
+        weight = 700 if theme.bold else random.choice((400,) * 9 + (300,))
         style = (
             f"left:{left}px;top:{top}px;width:{width}px;height:{height}px;padding:{pad // 2}px {pad}px;"
-            f"font:{700 if theme.bold else random.choice((400,) * 9 + (300,))} {size:.1f}px/{theme.pitch} {theme.families}"
+            f"font:{weight} {size:.1f}px/{theme.pitch} {theme.families}"
         )
         backdrop = _backdrop(own, photo, on_board, random)
         style += f";background:{backdrop};color:{css(theme.ink)}"
@@ -89,4 +90,5 @@ def _text_effect(theme: Theme, random: Random) -> str:
         width = random.uniform(0.05, 0.3)
         return f"--effect:{colour};-webkit-text-stroke:{width:.2f}em var(--effect);paint-order:stroke fill"
     offset, blur = random.uniform(0.03, 0.11), random.choice((0, 0, 0.03, 0.08))
-    return f"--effect:{colour}{random.randint(120, 255):02x};text-shadow:{offset:.2f}em {offset:.2f}em {blur}em var(--effect)"
+    opacity = random.randint(120, 255)
+    return f"--effect:{colour}{opacity:02x};text-shadow:{offset:.2f}em {offset:.2f}em {blur}em var(--effect)"

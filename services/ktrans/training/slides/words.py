@@ -21,11 +21,12 @@ CODE_LINES = (
     "def {f}({a}, {b}):", "int {a} = {n};", "{a} <- {f}({b})", "{a}.{f}({b})", "$ {a} --{b} {c}.txt", "end", "{a} {b}",
     'print("{a} {b}")', "#include <{a}.h>", "class {C}({C}):", '<{a} {b}="{c}">', "## [1] {n} {n} {n}", "{f}({a})",
     "SELECT {a} FROM {b}", "{a}[{n}] += {b};", '"{a}": "{b}",', "std::{a}<{C}> {b};", "{a} {b} {c} {a}", "{a}",
-    "[1] {U} {U} {U}", "{n} {a} |> {f}({b} = {n})", "{U} {a}, {n}", "{a}: {b}", "{a} {n}.{n} {n} {b}", "{C} {a} = new {C}();",
+    "[1] {U} {U} {U}", "{n} {a} |> {f}({b} = {n})", "{U} {a}, {n}", "{a}: {b}", "{a} {n}.{n} {n} {b}",
+    "{C} {a} = new {C}();",
 )  # fmt: skip
 CODE_WORDS = (
-    "{a}", "{a}", "{a}", "{f}()", "{a}.{b}", "{a}_{b}", "{C}", "{f}({a})", "--{a}", "{a}.py", "{a} {b}", "{a}={n}", "{U}",
-    "{U}", "{U}_{U}", "{a}*", "{a}{C}", "<{a}>", "{a}[{n}]", '"{a}"', "{n}", "%{a}%", "{a}::{b}",
+    "{a}", "{a}", "{a}", "{f}()", "{a}.{b}", "{a}_{b}", "{C}", "{f}({a})", "--{a}", "{a}.py", "{a} {b}", "{a}={n}",
+    "{U}", "{U}", "{U}_{U}", "{a}*", "{a}{C}", "<{a}>", "{a}[{n}]", '"{a}"', "{n}", "%{a}%", "{a}::{b}",
 )  # fmt: skip
 
 
@@ -100,8 +101,9 @@ class Writer:
                 rf"\sum_{{i=1}}^n {a}", rf"\int {a}\,dx", rf"\{{{a}, \dots, {b}\}}", rf"\lim_{{x \to 0}} {a}",
                 rf"\{random.choice(('sin', 'log', 'max', 'exp', 'cos'))} {a}", rf"\left(\dfrac{{{a}}}{{{b}}}\right)",
                 rf"\mathrm{{{self.noun('en')[:3].title()}}}({a})", f"P({a}|{b})", rf"\sqrt{{{a}+{c}}}",
-                rf"\displaystyle\sum_{{i=1}}^n {a}", rf"\displaystyle\int_0^1 {a}", rf"\overline{{{a}{c}}}", f"{c}'({a})",
-                rf"\dfrac{{\partial {a}}}{{\partial {c}}}", rf"e^{{-{a}/{c}}}", rf"\displaystyle\lim_{{n \to \infty}} {a}",
+                rf"\displaystyle\sum_{{i=1}}^n {a}", rf"\displaystyle\int_0^1 {a}", rf"\overline{{{a}{c}}}",
+                f"{c}'({a})", rf"\dfrac{{\partial {a}}}{{\partial {c}}}", rf"e^{{-{a}/{c}}}",
+                rf"\displaystyle\lim_{{n \to \infty}} {a}",
                 rf"\begin{{pmatrix}}{a}&{b}\\{c}&0\end{{pmatrix}}", rf"\frac{{1}}{{{random.randrange(2, 13)}}}",
                 rf"{random.randrange(1, 99)}\,\mathrm{{{random.choice(('m/s', 'kg', 'mA', 'kHz', 'cm^2'))}}}",
             ))  # fmt: skip
