@@ -4,8 +4,9 @@ from tests.gateway.conftest import admin, lecture, reviewed, studio, video  # no
 from tests.web.chromium import chromium, open_window
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not for the session: a thread runs one Playwright at a time, and the slides' tests start their own."""
     with chromium() as running:
         yield running
 
