@@ -14,5 +14,7 @@ bench-services: setup
 bench-networks: corpus
 	$(BIN)/python -m benchmarks.networks
 
-bench-quality: setup
+bench-quality: corpus chromium
+	$(BIN)/python -m ktrans.training.slides.draw runs/corpus --train 0
+	$(BIN)/python -m benchmarks.pages runs/corpus
 	$(BIN)/python -m benchmarks.quality

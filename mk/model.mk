@@ -25,5 +25,5 @@ triton: $(TRITON_VENV)/installed
 
 test: $(TRITON_VENV)/installed
 
-test-gpu: setup
+test-gpu: setup chromium katex
 	$(BIN)/pytest tests/gpu

@@ -1,3 +1,3 @@
-from tests.training.conftest import corpus, ktrans
+from tests.training.conftest import corpus, drawn, ktrans
 
-__all__ = ["corpus", "ktrans"]
+__all__ = ["corpus", "drawn", "ktrans"]

@@ -16,10 +16,10 @@ TOLERANCES = {"CPU": 2e-3, "CUDA": 1e-2, "Tensorrt": 4e-2}
 
 
 @pytest.fixture(scope="module", params=TRAINED)
-def trained(request, ktrans, corpus, tmp_path_factory):
+def trained(request, ktrans, drawn, tmp_path_factory):
     """A short run on the best device there is, and its export."""
     run = tmp_path_factory.mktemp(request.param)
-    ktrans("train", request.param, "--steps", 20, "--run", run, "--corpus", corpus.folder)
+    ktrans("train", request.param, "--steps", 20, "--run", run, "--corpus", drawn.folder)
     return TRAINED[request.param], export.TorchSession(runs.load_network(run)[1]), export.export(run, run)[0]
 
 

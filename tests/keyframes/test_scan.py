@@ -42,3 +42,15 @@ def test_a_moving_pointer_and_codec_noise_make_no_keyframe(tmp_path):
         film(tmp_path / "noisy.mp4", [(path[0][0], 20), *path, (path[-1][0], 300)], crf=24, audio=False)
     )
     assert len(keyframes) == 1
+
+
+def test_slides_that_are_flipped_every_second_are_each_read_once_and_whole(tmp_path):
+    pages = [
+        Slide([Text(f"{word} comes next", 30, 60 + 40 * row) for row in range(6)], size=(640, 360))
+        for word in "ABCDEFGH"
+    ]
+    pages = [np.roll(page.picture(), 9 * at, axis=1) for at, page in enumerate(pages)]
+    video = Video(film(tmp_path / "flipped.mp4", [(page, 10) for page in pages], 10, audio=False))
+    keyframes = [response.keyframe for response in scan(video, video.span) if response.keyframe]
+    assert [video.index_at(keyframe.time) // 10 for keyframe in keyframes] == list(range(8))
+    assert not any(keyframe.unsettled for keyframe in keyframes)

@@ -384,3 +384,41 @@ def test_a_display_formula_makes_room_for_the_sentence_above_it(rig):
     best, place = found_at(out.after, cut(out.before, formula))
     assert best > 0.98 and place.left == formula.box(SIZE).left - 1 and place.top > formula.box(SIZE).top + 15
     assert rig.blocks(out.after)[0].lines[0].segmentation.em > 0.82 * 32
+
+
+def test_a_label_in_a_tight_box_is_condensed_before_it_gets_small(rig):
+    shape = Box(400, 240, 560, 296)
+    slide = Slide([Text("反馈回路", 480, 280, 34, centred=True)], shapes=[rectangle(shape, (200, 225, 250))])
+    out = rig.still(slide, {"反馈回路": "Feedback path"}, "en")
+    drawn = ink_box(out.after, slide.clean())
+    assert rig.read(out.after) == "feedbackpath"
+    assert drawn == drawn & shape and drawn.height >= 0.93 * 0.7 * 34
+
+
+def test_a_translation_stays_on_a_panel_that_is_barely_darker_than_the_page(rig):
+    panel = Box(60, 200, 480, 330)
+    slide = Slide([Text("先估计误差再调整步长", 80, 245, 30)], shapes=[rectangle(panel, (248, 248, 248))])
+    out = rig.still(slide, {"先估计误差再调整步长": "Estimate the error first, then adjust the step size"}, "en")
+    drawn = ink_box(out.after, slide.clean())
+    assert "stepsize" in rig.read(out.after) and drawn == drawn & panel
+
+
+def test_a_chinese_list_number_takes_english_punctuation(rig):
+    out = rig.still(Slide([Text("2、测量误差", 80, 200, 40)]), {"测量误差": "Measurement error"}, "en")
+    (block,) = rig.blocks(out.after)
+    assert (block.marker.text, block.text) == ("2.", "Measurement error")
+
+
+def test_a_name_that_needs_no_translation_shrinks_with_its_list(rig):
+    memory = {"先安装所需的全部软件": "First install all of the software that is needed", "然后启动": "Then start it"}
+    items = [Text(words, 90, 130 + 50 * row, 36, bullet="•") for row, words in enumerate([*memory, "Docker Compose"])]
+    slide = Slide(
+        items,
+        shapes=[
+            rectangle(Box(680, 0, 960, 540), NAVY),
+            rectangle(Box(0, 250, 960, 540), NAVY),
+            rectangle(Box(0, 0, 960, 88), NAVY),
+        ],
+    )
+    sizes = [block.lines[0].segmentation.em for block in rig.blocks(rig.still(slide, memory, "en").after)]
+    assert len(sizes) == 3 and max(sizes) < 33 and max(sizes) < 1.12 * min(sizes)

@@ -11,6 +11,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from ktrans.training import commands
+from ktrans.training.slides import draw
 from ktrans.training.synthesis import gather
 from ktrans.training.synthesis.corpus import Corpus
 
@@ -48,6 +49,19 @@ def corpus(tmp_path_factory):
         patch.setattr(gather, "CATALOGUE", CATALOGUE)
         gather.gather(packages, folder, small=True)
     shutil.rmtree(packages)
+    return Corpus(folder)
+
+
+@pytest.fixture(scope="module")
+def drawn(corpus, tmp_path_factory):
+    """The corpus with a few slides, which need Chromium and KaTeX."""
+    folder = shutil.copytree(corpus.folder, tmp_path_factory.mktemp("slides") / "corpus")
+    for path in Path("/usr/share/javascript/katex").glob("katex.[cj]*"):
+        shutil.copy(path, folder)
+    shutil.copytree(
+        "/usr/share/javascript/katex/fonts", folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.woff*")
+    )
+    draw.main(folder, train=6, test=3)
     return Corpus(folder)
 
 

@@ -38,7 +38,7 @@ def fetch(settings: Settings) -> None:
 
 def _load(name: str, stage: Any, settings: Settings) -> None:
     if name == "ocr":
-        stage.read(ReadRequest(_specimen()))
+        stage.read(ReadRequest(np.vstack([_specimen()] * 2)))  # The joiner is asked only about two lines.
     elif name == "style":
         stage.load(_specimen())
     elif name == "translation":

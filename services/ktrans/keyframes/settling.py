@@ -15,6 +15,8 @@ RESTLESS_AFTER = 3 * SECOND
 """A cell that has kept changing for this long shows footage, such as a presenter."""
 PAUSE = SECOND
 """Footage may pause for this long and still be footage."""
+LULL = SECOND // 2
+"""What rests for longer than this does not become footage: it is slides that are flipped, or a clock."""
 FOOTAGE_GAP = np.ones((15, 15), np.uint8)
 FOOTAGE_MEMORY = 4 * SECOND
 """A cell beside footage counts as footage if it was footage within this time."""
@@ -51,7 +53,8 @@ class Settler:
         self._pending = True
 
     def note(self, time: Nanos, changed: np.ndarray) -> None:
-        self._busy_since[changed & (time - self._changed_at > PAUSE)] = time
+        allowed = np.where(self._changed_at - self._busy_since > RESTLESS_AFTER, PAUSE, LULL)
+        self._busy_since[changed & (time - self._changed_at > allowed)] = time
         self._changed_at[changed] = time
         self._dirty |= changed
         self._pending = self._pending or bool(changed.any())

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ktrans.contracts.text import Block, InlineObject, Role
 from ktrans.language.markup import placeholder
+from ktrans.language.patterns import is_code
 from ktrans.language.writing import UNREAD, unwrapped
 from ktrans.ocr.rows import Row
 
@@ -22,7 +23,7 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
         first, second = rows[upper], rows[lower]
         # A sentence may end in a formula on a row of its own, but what stands under a formula does not go on from it.
         opens = first.role is not Role.VERBATIM or upper in following.values()
-        if second.role is Role.VERBATIM and second.line.height > DISPLAY * second.em:
+        if second.role is Role.VERBATIM and (second.line.height > DISPLAY * second.em or is_code(second.line.text)):
             continue
         if not opens or lower in following.values() or second.listed or not 1 / SIZES < first.em / second.em < SIZES:
             continue

@@ -28,6 +28,9 @@ MAX_WIDTH = 3200
 MAX_BATCH = 4
 ZERO = regex.compile(r"(?<=\d)O(?![\p{Latin}(])|(?<=^|\p{Han}\s?)O(?=[。，、；])")
 """An O where only a zero makes sense."""
+ELL = regex.compile(r"(?<=(?<!\p{Latin})[A-Z]+)l(?![a-z])")
+POSSIBLE = 0.01
+"""Many faces draw l and I alike. Among capitals it is an I, if the recogniser gives that even this chance."""
 
 
 @dataclass(frozen=True)
@@ -101,8 +104,12 @@ class Recogniser:
         best = chances.argmax(axis=1)
         edges = np.flatnonzero(np.diff(best, prepend=-1, append=-1))
         runs = [(start, end) for start, end in pairwise(edges) if best[start]]
+        letters = [self._characters[best[start]][:1] for start, _ in runs]
+        for found in ELL.finditer("".join(letters)):
+            if chances[slice(*runs[found.start()]), self._characters.index("I")].max() > POSSIBLE:
+                letters[found.start()] = "I"
         return Reading(
-            ZERO.sub("0", "".join(self._characters[best[start]][:1] for start, _ in runs)),
+            ZERO.sub("0", "".join(letters)),
             [float(chances[start:end, best[start]].max()) for start, end in runs],
             [min(1.0, float(start + end) / 2 * COLUMN_WIDTH / width) for start, end in runs],
         )

@@ -41,7 +41,7 @@ LEADING_WORD = regex.compile(r"\p{L}\p{Ll}{3,}(?![(_\p{L}])")
 PLAIN = regex.compile(rf"(?:[\p{{P}}|]|\s|\b(?:{SMALL_WORDS})\b){{1,4}}(?<![_*†‡]|[{{}}\]])")
 """A few marks or small words, which a translation is free to drop."""
 PROSE = regex.compile(rf"\p{{Han}}|{WORD.pattern}")
-LETTERS = regex.compile(r"\p{Ll}\p{Latin}")
+LETTERS = regex.compile(r"\p{Ll}\p{Latin}|\p{Lu}{2}")
 BRACKETS = regex.compile(r"[(（](?:[^()（）]|(?R))*[)）]")
 BROAD = regex.compile(rf"{UNSPACED.pattern}|[\p{{Hangul}}mwMW@%—…→←]")
 UNREAD_SIZE = 0.42

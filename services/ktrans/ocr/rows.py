@@ -68,8 +68,9 @@ def rows_of(stretch: Stretch, reading: Reading) -> list[Row]:
         return [replace(code, role=Role.VERBATIM), replace(comment, listed=True, code=0.0)]
     number = NUMBERING.match(_text(characters))
     leader = find_leader(stretch)
+    text = ""
     if number and number.end() < len(characters) and not listed:
-        column = boundary(stretch, characters, number.end())
+        column, text = boundary(stretch, characters, number.end()), number[0].strip()
         marker, stretch = stretch.part(stretch.left, column), stretch.part(column, stretch.right)
         characters = characters[number.end() :]
     row = _row(stretch, characters)
@@ -77,7 +78,7 @@ def rows_of(stretch: Stretch, reading: Reading) -> list[Row]:
         replace(
             row,
             listed=listed or bool(marker),
-            marker=marker.line() if marker else None,
+            marker=marker.line(text) if marker else None,
             leader=leader.line() if leader else None,
         )
     ]

@@ -158,8 +158,9 @@ def _is_translated(track: Track) -> bool:
 
 
 def _may_move(track: Track) -> bool:
-    needs_none = track.translation is not None and not _is_translated(track) and len(track.block.lines) == 1
-    return track.block.is_display or needs_none
+    """What is flagged stays exactly as it was."""
+    needs_none = track.translation and not (_is_translated(track) or track.translation.doubts or track.doubts)
+    return track.block.is_display or bool(needs_none and len(track.block.lines) == 1)
 
 
 def _is_given(block: Block, translation: str, blocks: list[Block]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ktrans.contracts.script import Track
 from ktrans.contracts.timing import SECOND, Nanos
 from ktrans.contracts.translation import Origin, Pair
-from ktrans.script.edits import typed, with_translation, wording_of
+from ktrans.script.edits import translation_of, typed, with_translation, wording_of
 from ktrans.wording.writing import TranslationRow
 
 
@@ -37,7 +37,7 @@ def imported(tracks: list[Track], pairs: list[Pair]) -> tuple[list[Track], list[
     for track in tracks:
         matched.add(source := typed(track.block.text, "a source"))
         # One source may rightly have two translations, and then the file has a row for each.
-        if source in targets and typed(wording_of(track), "a translation") not in targets[source]:
+        if source in targets and not any(_has(track, target) for target in targets[source]):
             changed.append(with_translation(track, targets[source][-1]))
     return changed, [source for source in targets if source not in matched]
 
@@ -49,5 +49,12 @@ def from_memory(tracks: list[Track], memory: list[Pair]) -> list[Track]:
         with_translation(track, targets[track.block.text], Origin.MEMORY)
         for track in tracks
         if not (track.translation and track.translation.origin is Origin.EDITOR)
-        if targets.get(track.block.text) not in (None, wording_of(track))
+        if track.block.text in targets and not _has(track, targets[track.block.text])
     ]
+
+
+def _has(track: Track, target: str) -> bool:
+    """A row may give a translation with its markup or without."""
+    return typed(target, "a translation") in (
+        typed(text, "a translation") for text in (wording_of(track), translation_of(track))
+    )

@@ -1,5 +1,7 @@
 """Works out how the author aligned each block: from its own lines, its siblings, its box and the page."""
 
+from dataclasses import dataclass
+
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style
 from ktrans.style.obstacles import Walls
@@ -23,6 +25,14 @@ PAGE_MARGIN = 0.1
 """Of the picture's width. Text that starts within this stands at the left margin."""
 LABEL = 10
 """In ems. Free-standing text that is shorter than this labels what lies above or below it."""
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    style: Style
+    marker: Box | None
+    alignment: Alignment | None
+    """If its own marker or lines show it."""
 
 
 def by_lines(lines: list[Box], size: float) -> Alignment | None:
@@ -51,7 +61,7 @@ def in_list(style: Style, items: list[Style]) -> bool:
     )
 
 
-def by_surroundings(style: Style, others: list[Style], walls: Walls, picture: Box) -> Alignment:
+def by_surroundings(style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> Alignment:
     area, size = style.area, style.size
     if SLANTED[0] < abs(style.angle) < SLANTED[1]:
         return Alignment.RIGHT if style.angle < 0 else Alignment.LEFT
@@ -75,10 +85,11 @@ def by_surroundings(style: Style, others: list[Style], walls: Walls, picture: Bo
     return Alignment.CENTRE if free_standing and after < 4 * before else Alignment.LEFT
 
 
-def _votes(style: Style, others: list[Style]) -> dict[Alignment, float]:
+def _votes(style: Style, others: list[Neighbour]) -> dict[Alignment, float]:
     """A block above or below that shares one edge, or the middle, and only that."""
     votes = dict.fromkeys(Alignment, 0.0)
-    for other in others:
+    for neighbour in others:
+        other = neighbour.style
         size = max(style.size, other.size)
         if abs(other.angle - style.angle) > 0.02:
             continue
@@ -87,6 +98,8 @@ def _votes(style: Style, others: list[Style]) -> dict[Alignment, float]:
             Alignment.CENTRE: abs(style.area.centre.x - other.area.centre.x) < CENTRED * size + 1,
             Alignment.RIGHT: abs(style.area.right - other.area.right) < FLUSH * size + 1,
         }
+        shared[Alignment.LEFT] |= bool(neighbour.marker and abs(style.area.left - neighbour.marker.left) < size / 2)
+        shared = {alignment: met and neighbour.alignment in (None, alignment) for alignment, met in shared.items()}
         gap = max(style.area.top - other.area.bottom, other.area.top - style.area.bottom)
         close = gap < SIBLING_REACH * size and size < SIBLING_SIZES * min(style.size, other.size)
         if sum(shared.values()) == 1:

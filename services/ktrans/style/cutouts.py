@@ -1,7 +1,8 @@
 """Lifts an object, a marker or a leader off its background, with its own pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from ktrans.contracts.geometry import Box
@@ -15,6 +16,10 @@ from ktrans.style.line_crop import LineCrop, peak
 
 NOISE = 5
 """Levels. What differs less from its background is the codec's, and is left behind."""
+LETTER = 0.38, 0.8
+"""In ems: the heights of letters and digits. Brackets are taller."""
+STANDING = -0.16, 0.09
+"""In ems below the line's baseline: where such a letter may end. A descender or a subscript ends lower."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +42,17 @@ def cut_objects(still: np.ndarray, block: Block, plane: Plane) -> list[Cutout]:
                 columns = crop.columns(each.start - line.start, each.end - line.start)
                 if each.right:
                     columns = slice(*(max(0, round(crop.column_at(side))) for side in (each.left, each.right)))
-                cutouts.append(cut_out(crop, block.text[each.start : each.end], columns))
+                cutout = cut_out(crop, block.text[each.start : each.end], columns)
+                cutouts.append(replace(cutout, baseline=crop.box.top + own_baseline(crop, columns)))
     return cutouts
+
+
+def own_baseline(crop: LineCrop, columns: slice = slice(None)) -> float:
+    """The row on which its letters stand. Chinese characters have no baseline, so their line's is only an estimate."""
+    _, _, stats, _ = cv2.connectedComponentsWithStats(np.ascontiguousarray(crop.glyphs[:, columns]).view(np.uint8))
+    heights, drops = stats[1:, 3] / crop.em, (stats[1:, 1] + stats[1:, 3] - crop.baseline) / crop.em
+    standing = (LETTER[0] < heights) & (heights < LETTER[1]) & (STANDING[0] < drops) & (drops < STANDING[1])
+    return crop.baseline + crop.em * float(np.median(drops[standing])) if standing.any() else crop.baseline
 
 
 def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cutout:

@@ -16,6 +16,10 @@ SCALES = tuple(0.96**step for step in range(24))
 """Down to 39%."""
 COMFORTABLE = SCALES[8]
 """Shrinking further costs three times as much, and no box does it for another's sake."""
+CONDENSED = {0.9: 0.1, 0.8: 0.2}
+"""Widths of type and their costs. Where Latin type is already small, a narrow cut reads better than a smaller one."""
+CONDENSING = SCALES[7]
+"""The scale from which that is tried."""
 SMALLEST_EM = 7.0
 """Pixels. Nobody could read a smaller translation, so the source stays."""
 EXTRA_LINES, EXTRA_HEADING_LINES = 0.07, 0.19
@@ -23,7 +27,9 @@ EXTRA_LINES, EXTRA_HEADING_LINES = 0.07, 0.19
 MOVED = 0.035
 """For each em that a paragraph stands from its source, on average. The lecturer points there."""
 RAISED, WIDENED, SLID, TIGHTENED = 0.1, 0.04, 0.15, 0.015
-"""For each em that the box's top rises; for passing its source's margin, for leaving its anchor, and for less leading."""
+"""For each em that the box's top rises; for passing its source's margin, leaving its anchor, and less leading."""
+CRAMPED = 0.05
+"""For less space between some paragraphs than their author left."""
 HEADING = 0.05
 """Of the picture's height. A larger line is a heading, and its author would rather shrink it a little than wrap it."""
 STRAY = 2.5
@@ -38,6 +44,16 @@ WALL_GAP, CLEARANCE, SLACK = 0.22, 0.08, 0.25
 """In ems: free beside a wall; free above and below; and allowed past a source that had no ascender or descender."""
 SHARES = {Alignment.LEFT: 0.0, Alignment.CENTRE: 0.5, Alignment.RIGHT: 1.0}
 ROUNDS = 12
+
+
+class Spacing(Enum):
+    """Each with its cost."""
+
+    SOURCE = 0.0
+    """The author's space between paragraphs is kept."""
+    CLOSER = CRAMPED
+    TIGHT = CRAMPED + TIGHTENED
+    """The lines are closer too."""
 
 
 class Margins(Enum):
@@ -58,6 +74,8 @@ class Layout:
     scale: float
     lines: list[PlacedLine]
     box: Box
+    squeeze: float = 1.0
+    """The width of its type, against the face's own."""
 
 
 def set_box(box: list[Item], picture: Box, largest: float = 1.0, *, settled: bool = False) -> list[Layout] | None:
@@ -78,10 +96,13 @@ def set_box(box: list[Item], picture: Box, largest: float = 1.0, *, settled: boo
 def _settings(box: list[Item], picture: Box, scale: float) -> Iterator["_Setting"]:
     wrapped = [item for item in box if item.lines > 1]
     margins = [Margins.SOURCE, Margins.FREE] if wrapped and not _is_enclosed(box) else [Margins.FREE]
-    margins += [Margins.SLIDING] * (len(box) == 1 and not box[0].subject.block.listed)
-    for margin, tight, share in product(margins, (False, True), (1.0, 0.4)):
-        cost = margin.value * (margin is not margins[0]) + TIGHTENED * tight + 0.01 * (share < 1)
-        yield _Setting(box, picture, scale, margin, tight, share, cost)
+    anchored = box[0].subject.block.listed or (box[0].flush and scale > COMFORTABLE)
+    margins += [Margins.SLIDING] * (len(box) == 1 and not anchored)
+    squeezes = {1.0: 0.0} | (CONDENSED if scale <= CONDENSING and not box[0].paragraph.wide else {})
+    spacings = list(Spacing)[len(box) == 1 :]
+    for squeeze, margin, spacing, share in product(squeezes, margins, spacings, (1.0, 0.4)):
+        cost = margin.value * (margin is not margins[0]) + spacing.value - spacings[0].value + 0.01 * (share < 1)
+        yield _Setting(box, picture, scale, squeeze, margin, spacing, share, cost + squeezes[squeeze])
 
 
 def _is_enclosed(box: list[Item]) -> bool:
@@ -99,8 +120,9 @@ class _Setting:
     box: list[Item]
     picture: Box
     scale: float
+    squeeze: float
     margins: Margins
-    tight: bool
+    spacing: Spacing
     share: float
     """Of a source's width. A row with less than this free ends the box."""
     cost: float
@@ -130,19 +152,23 @@ class _Setting:
         return None
 
     def _size(self, item: Item) -> float:
-        return item.style.size * (1 if item.kept else self.scale)
+        return item.style.size * (1 if item.rigid else self.scale)
+
+    def _advance(self, item: Item) -> float:
+        """An em along the line, in pixels."""
+        return self._size(item) * (1 if item.kept else self.squeeze)
 
     def _indent(self, item: Item) -> float:
         """In ems. A marker does not move sideways, so the first line must still clear it."""
-        return item.style.indent / (self._size(item) if item.subject.block.listed else item.style.size)
+        return item.style.indent / (self._advance(item) if item.subject.block.listed else item.style.size)
 
     def _wrap(self, item: Item, measure: tuple[float, float]) -> list[range]:
-        return item.paragraph.wrap((measure[1] - measure[0]) / self._size(item), self._indent(item)) or []
+        return item.paragraph.wrap((measure[1] - measure[0]) / self._advance(item), self._indent(item)) or []
 
     def _pitch(self, item: Item) -> float:
         wide, own = item.paragraph.wide, [each.style.line_pitch for each in (item, *self.box) if each.lines > 1]
         pitch = min([own[0] if own else item.style.line_pitch, LOOSEST_PITCH[wide], *map(_step, pairwise(self.box))])
-        return TIGHTEST_PITCH[wide] if self.tight else max(pitch, TIGHTEST_PITCH[wide])
+        return TIGHTEST_PITCH[wide] if self.spacing is Spacing.TIGHT else max(pitch, TIGHTEST_PITCH[wide])
 
     def _drops(self, item: Item, lines: list[range]) -> list[float]:
         """Of each baseline below the first, in pixels."""
@@ -186,7 +212,8 @@ class _Setting:
         """The least distance from one paragraph's last baseline to the next one's first."""
         own, size = _step((upper, lower)), self._size(lower)
         clear = descent * self._size(upper) + (ascent + CLEARANCE) * size
-        return max(min(own, self._pitch(lower) + PARAGRAPH_GAP) * size, min(clear, (own + 0.5) * size))
+        least = own if self.spacing is Spacing.SOURCE else min(own, self._pitch(lower) + PARAGRAPH_GAP)
+        return max(least * size, min(clear, (own + 0.5) * size))
 
     def _limits(self, item: Item, lines: list[range], drops: list[float]) -> tuple[float, float]:
         if item.pinned:
@@ -209,7 +236,7 @@ class _Setting:
         high = max(span[1] - WALL_GAP * size, min(span[1], area.right))
         anchor = area.left + share * area.width
         if self.margins is Margins.SLIDING:
-            need = min(high - low, item.paragraph.width * size + 1)
+            need = min(high - low, item.paragraph.width * self._advance(item) + 1)
             start = min(max(anchor - share * need, low), high - need)
             return start, start + need
         if self.margins is Margins.SOURCE:
@@ -221,8 +248,8 @@ class _Setting:
         return anchor - share * width, anchor + (1 - share) * width
 
     def _layout(self, item: Item, measure: tuple[float, float], baseline: float) -> Layout:
-        paragraph, size, indent = item.paragraph, self._size(item), self._indent(item)
-        lines, width = self._wrap(item, measure), (measure[1] - measure[0]) / size
+        paragraph, advance, indent = item.paragraph, self._advance(item), self._indent(item)
+        lines, width = self._wrap(item, measure), (measure[1] - measure[0]) / advance
         if len(lines) > 1 and item.style.alignment is Alignment.CENTRE:
             lines = paragraph.balanced(width, indent, len(lines))
         elif len(lines) > 1 and paragraph.width_of(lines[-1]) < STRAY:
@@ -231,14 +258,15 @@ class _Setting:
         placed = [
             PlacedLine(
                 line,
-                measure[0] + SHARES[item.style.alignment] * (width - paragraph.width_of(line)) * size,
+                measure[0] + SHARES[item.style.alignment] * (width - paragraph.width_of(line)) * advance,
                 baseline + drop,
             )
             for line, drop in zip(lines, self._drops(item, lines), strict=True)
         ]
         shifts = [max(indent, 0), *[max(-indent, 0)] * (len(lines) - 1)]
-        placed = [replace(line, left=line.left + shift * size) for line, shift in zip(placed, shifts, strict=True)]
-        return Layout(size / item.style.size, placed, box_of(paragraph, placed, size))
+        placed = [replace(line, left=line.left + shift * advance) for line, shift in zip(placed, shifts, strict=True)]
+        size = self._size(item)
+        return Layout(size / item.style.size, placed, box_of(paragraph, placed, size, advance / size), advance / size)
 
     def _cost(self, layouts: list[Layout]) -> float:
         first, pairs = self.box[0], list(zip(self.box, layouts, strict=True))
@@ -268,8 +296,8 @@ def _in_order(values: np.ndarray) -> np.ndarray:
     return np.array([np.mean(pool) for pool in pools for _ in pool])
 
 
-def box_of(paragraph: Paragraph, lines: list[PlacedLine], size: float) -> Box:
+def box_of(paragraph: Paragraph, lines: list[PlacedLine], size: float, squeeze: float = 1.0) -> Box:
     top = lines[0].baseline - paragraph.extents_of(lines[0].words)[0] * size
     bottom = lines[-1].baseline + paragraph.extents_of(lines[-1].words)[1] * size
-    right = max(line.left + paragraph.width_of(line.words) * size for line in lines)
+    right = max(line.left + paragraph.width_of(line.words) * size * squeeze for line in lines)
     return Box.around(np.array([[min(line.left for line in lines), top], [right, bottom]]))

@@ -48,17 +48,18 @@ class Type:
         """In ems."""
         return sum(_advance(face, run) for face, run in self.runs(text))
 
-    def draw(self, canvas: np.ndarray, text: str, x: float, baseline: float, size: float) -> None:
+    def draw(self, canvas: np.ndarray, text: str, x: float, baseline: float, size: float, squeeze: float = 1.0) -> None:
         """Add the text's coverage to a float32 canvas."""
         zoom = min(4, math.ceil(DRAWING_SIZE / size))
         left, top = math.floor(x - 0.4 * size), math.floor(baseline - ABOVE * size)
         width, height = math.ceil((self.width(text) + 1) * size), math.ceil((ABOVE + BELOW) * size) + 1
-        large = np.zeros((height * zoom, width * zoom), np.uint8)
+        large = np.zeros((height * zoom, round(width * zoom / squeeze)), np.uint8)
+        along = (x - left) / squeeze
         for face, run in self.runs(text):
             for piece in run if self.upright and WIDE.search(run) else [run]:
-                origin = (x - left) * zoom, (baseline - top) * zoom
+                origin = along * zoom, (baseline - top) * zoom
                 cv2.max(large, self._drawn(face, piece, origin, size * zoom, large.shape), large)
-                x += _advance(face, piece) * size
+                along += _advance(face, piece) * size
         small = cv2.resize(large, (width, height), interpolation=cv2.INTER_AREA)
         target = canvas[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
         source = small[max(-top, 0) :, max(-left, 0) :][: target.shape[0], : target.shape[1]]

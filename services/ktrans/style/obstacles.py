@@ -17,7 +17,9 @@ from ktrans.imaging.plane import Plane
 from ktrans.imaging.rectify import rectified
 
 FAINT_EDGE = 14
-"""Levels across three pixels. The palest table band differs from the page by more; codec noise by less."""
+"""Levels across three pixels. Codec noise is less."""
+PALEST_PANEL = 3
+"""Levels. A fainter edge counts too, down to this, if it is straight and has another tone on each side."""
 RINGING, RINGING_LEVELS = 3, 40
 """Within so many pixels of a glyph, edges up to this strong are the codec's."""
 BACKDROP = 70
@@ -36,8 +38,10 @@ SPECK = 0.2
 """In ems."""
 REACH = 9
 """In ems above and below a block: as far as it may be moved or grow."""
-FRAME_MARGIN = 0.025, 0.01
-"""Of the picture's width and height."""
+SIDE_MARGIN = 0.025, 0.05
+"""Of the picture's width: the least and the most."""
+END_MARGIN = 0.02
+"""Of the picture's height."""
 
 
 @dataclass(frozen=True)
@@ -62,14 +66,15 @@ class ObstacleMap:
 
     @cached_property
     def _edges(self) -> list[np.ndarray]:
-        edges = [edges_of(still) for still in self._stills]
+        edges, sides = list(map(edges_of, self._stills)), list(map(_panel_sides, self._stills))
         for subject in self._subjects:
             for line in subject.block.parts:
                 box, text, ringing = self._footprint(line)
                 for index in subject.stills:
                     near = edges[index][box.slices]
                     _wipe(near, text | ringing & (near < RINGING_LEVELS))
-        return edges
+                    sides[index][box.slices][text] = 0
+        return list(map(cv2.max, edges, sides))
 
     def _footprint(self, line: Line) -> tuple[Box, np.ndarray, np.ndarray]:
         box = line.box.grown(0.6 * line.height + RINGING) & self.picture
@@ -115,7 +120,14 @@ class ObstacleMap:
         levels = sorted(
             self.pattern(subject) for subject in self._subjects if subject.stills and subject.block.role is Role.PROSE
         )
-        return levels[-2] if len(levels) > 1 else 0.0
+        return BACKDROP if len(levels) > 1 and levels[-2] > FAINT_EDGE else 0.0
+
+    @cached_property
+    def frame(self) -> Box:
+        """The page within its margins. They are as wide as the author's narrowest, within bounds."""
+        picture, text = self.picture, Box.union(subject.block.box for subject in self._subjects)
+        across = min(text.left, picture.right - text.right) / picture.width
+        return picture.grown(-np.clip(across, *SIDE_MARGIN) * picture.width, -END_MARGIN * picture.height)
 
     def blocked(self, stills: list[int], level: float, speck: float) -> np.ndarray:
         """The edges above a level, without specks. Blocks that ask for nearly the same share one answer.
@@ -130,6 +142,14 @@ class ObstacleMap:
                 mask |= _straight((edges > key[1]).view(np.uint8), round(STRAIGHT * self.picture.height)) > 0
             self._blocked[key] = _without_specks(mask, key[2] + 2)
         return self._blocked[key]
+
+
+def _panel_sides(still: np.ndarray) -> np.ndarray:
+    """As edges that are just strong enough to be in the way."""
+    half = cv2.medianBlur(cv2.cvtColor(still[::2, ::2], cv2.COLOR_RGB2GRAY), 5)
+    steps = cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    sides = _straight(cv2.inRange(steps, PALEST_PANEL, FAINT_EDGE), round(STRAIGHT * len(half) * 1.5))
+    return cv2.resize(sides & FAINT_EDGE + 1, still.shape[1::-1], interpolation=cv2.INTER_NEAREST)
 
 
 def _straight(mask: np.ndarray, length: int) -> np.ndarray:
@@ -167,11 +187,10 @@ class FreeSpace:
     """For each row near a block, the free columns on both sides of its start. Positions are in the level picture."""
 
     def __init__(self, obstacles: ObstacleMap, subject: Subject, style: Style) -> None:
-        plane, area, size, picture = Plane(style.angle), style.area, style.size, obstacles.picture
-        margins = FRAME_MARGIN[0] * picture.width, FRAME_MARGIN[1] * picture.height
-        frame = Box.union([plane.level_box(picture).grown(-margins[0], -margins[1]), area])
+        area, size = style.area, style.size
+        frame = Box.union([Plane(style.angle).level_box(obstacles.frame), area])
         self.window = window = area.grown(frame.width, REACH * size) & frame
-        self._area, self._frame = area, frame
+        self._area = area
         self._anchor = round(area.left + min(area.width / 2, size))
         blocked = self._blocked(obstacles, subject, style)
         blocked[area.within(window).slices] = 0

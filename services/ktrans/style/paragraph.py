@@ -57,7 +57,7 @@ class Paragraph:
             if each.text == UNREAD or markup.PLACEHOLDER.fullmatch(each.text):  # No translator could have retyped it.
                 text, marks = f"{text} {UNREAD}", [*marks, style.pen, each]
         self.text, self.style, self.wide = text, style, is_wide(text)
-        self._type = Type(fonts, style.kind, style.family, language=language, upright=upright)
+        self.type = Type(fonts, style.kind, style.family, language=language, upright=upright)
         kept = {
             at
             for found in KEPT_TOGETHER.finditer(text)
@@ -83,9 +83,9 @@ class Paragraph:
         for mark, pairs in groupby(zip(marks, text, strict=True), lambda pair: pair[0]):
             piece = "".join(character for _, character in pairs)
             if isinstance(mark, Cutout):
-                runs.append(Run(piece, self.style.pen, self._type, mark.box.width / self.style.size, mark))
+                runs.append(Run(piece, self.style.pen, self.type, mark.box.width / self.style.size, mark))
             else:
-                face, piece = replace(self._type, weight=mark.weight, italic=mark.italic), piece.replace(UNREAD, "")
+                face, piece = replace(self.type, weight=mark.weight, italic=mark.italic), piece.replace(UNREAD, "")
                 runs.append(Run(piece.replace("\n", " "), mark, face, face.width(piece.replace("\n", " "))))
         return runs
 

@@ -22,7 +22,7 @@ from ktrans.imaging.labels import segmentation_of
 from ktrans.imaging.plane import Plane
 from ktrans.language.writing import is_wide
 from ktrans.parallel import each
-from ktrans.style.alignment import by_lines, by_surroundings, in_list
+from ktrans.style.alignment import Neighbour, by_lines, by_surroundings, in_list
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
 from ktrans.style.face_reader import FaceReader, FaceReading
@@ -80,14 +80,21 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
 
     items = [style for style, subject in zip(styles, subjects, strict=True) if subject.block.listed]
 
+    def neighbour(index: int) -> Neighbour:
+        block, style = subjects[index].block, styles[index]
+        marker = block.marker and Plane(style.angle).level_box(block.marker.box)
+        if block.listed or block.leader or in_list(style, items):
+            return Neighbour(style, marker, Alignment.LEFT)
+        return Neighbour(style, marker, by_lines(measured[index].boxes, style.size) if index in measured else None)
+
+    neighbours = list(map(neighbour, range(len(subjects))))
+
     def aligned(index: int) -> Style:
-        subject, style = subjects[index], styles[index]
+        subject, style, alignment = subjects[index], styles[index], neighbours[index].alignment
         if index not in measured:
             return style
-        listed = subject.block.listed or subject.block.leader or in_list(style, items)
-        alignment = Alignment.LEFT if listed else by_lines(measured[index].boxes, style.size)
         if alignment is None:
-            others = [styles[other] for other in companions(subjects, index)]
+            others = [neighbours[other] for other in companions(subjects, index)]
             alignment = by_surroundings(style, others, FreeSpace(obstacles, subject, style).walls(), obstacles.picture)
         return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
 

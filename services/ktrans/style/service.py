@@ -34,6 +34,7 @@ from ktrans.style.generator import Generator
 from ktrans.style.glyphs import MissingGlyph
 from ktrans.style.layout import lay_out
 from ktrans.style.line_crop import LineCrop
+from ktrans.style.markers import marker_of
 from ktrans.style.marks import is_marked
 from ktrans.style.obstacles import ObstacleMap, companions
 from ktrans.style.paragraph import Paragraph
@@ -84,7 +85,7 @@ class StyleService:
             if isinstance(undrawn := found[at], Drawing):
                 return undrawn
             if subjects[at].movable:
-                moved = at in layouts and abs(layouts[at].lines[0].baseline - paragraphs[at].style.baseline) > 1
+                moved = at in layouts and _has_moved(layouts[at], paragraphs[at].style)
                 return self._drawing(request, subjects[at], paragraphs[at], layouts[at]) if moved else Drawing()
             if at not in layouts:
                 return Drawing(doubts=[Doubt(DoubtKind.NO_ROOM, "does not fit at any legible size")])
@@ -112,13 +113,10 @@ class StyleService:
         style, block, still = subject.style, subject.block, request.stills[subject.stills[0]]
         assert style
         plane, picture = Plane(style.angle), Box.of(still)
-        marker, leader = (
-            cut_out(LineCrop(still, line, plane)) if line else None for line in (block.marker, block.leader)
-        )
+        last_baseline = style.baseline + (len(block.lines) - 1) * style.line_pitch * style.size
         attached = Attachments(
-            marker and replace(marker, baseline=style.baseline),
-            leader
-            and replace(leader, baseline=style.baseline + (len(block.lines) - 1) * style.line_pitch * style.size),
+            marker_of(LineCrop(still, block.marker, plane), paragraph) if block.marker else None,
+            replace(cut_out(LineCrop(still, block.leader, plane)), baseline=last_baseline) if block.leader else None,
         )
         words, rest = typeset(paragraph, layout, style, attached)
         drawing = Drawing(to_ink(words.over(rest), plane, picture))
@@ -153,6 +151,10 @@ def _layouts(request: DrawRequest, paragraphs: dict[int, Paragraph], marked: set
     flowing = {at: paragraph for at, paragraph in paragraphs.items() if at not in frames}
     layouts = lay_out(ObstacleMap(request.stills, subjects), subjects, flowing, marked | fixed)
     return layouts | {at: layout for at, style in frames.items() if (layout := framed(paragraphs[at], style))}
+
+
+def _has_moved(layout: Layout, style: Style) -> bool:
+    return layout.scale < 1 or abs(layout.lines[0].baseline - style.baseline) > 1
 
 
 def _doubts(paragraph: Paragraph, layout: Layout, marked: bool) -> list[Doubt]:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style, Subject
+from ktrans.style.alignment import FLUSH
 from ktrans.style.obstacles import FreeSpace, Walls
 from ktrans.style.paragraph import Paragraph
 
@@ -36,11 +37,18 @@ class Item:
     space: FreeSpace
     pinned: bool
     """Its first line must stay where it is, since something that cannot move belongs to it."""
+    flush: bool = False
+    """It shares its left edge with another block."""
 
     @property
     def kept(self) -> bool:
-        """It is not translated, so it keeps its size and its columns, and only moves up or down."""
+        """It is not translated, so it keeps its pixels and its left edge."""
         return self.subject.translation is None
+
+    @property
+    def rigid(self) -> bool:
+        """A display keeps its size too. A name in a list shrinks with the other items."""
+        return self.kept and self.subject.block.is_display and not self.subject.block.listed
 
     @cached_property
     def walls(self) -> Walls:
@@ -62,6 +70,10 @@ def find_boxes(items: list[Item], subjects: list[Subject]) -> list[list[Item]]:
     for item in sorted(items, key=lambda item: item.style.baseline):
         others = [other for other in subjects if other is not item.subject and _together(item.subject, other)]
         item.pinned |= any(_holds(other, item) for other in others if not other.translation)
+        item.flush = item.style.alignment is Alignment.LEFT and any(
+            other.style and abs(other.style.area.left - item.style.area.left) < FLUSH * item.style.size
+            for other in others
+        )
         if item.kept and (item.pinned or not _stands_clear(item, others)):
             continue
         if box := max(

@@ -51,25 +51,35 @@ class Attachments:
 def typeset(paragraph: Paragraph, layout: Layout, style: Style, attached: Attachments) -> tuple[Sheet, Sheet]:
     """The words; and what lies with them but is not typeset: objects, marker, leader and highlights."""
     size = layout.scale * style.size
-    copies = [*_marker(attached.marker, layout), *_dots(attached.leader, paragraph, layout, size)]
+    advance = size * layout.squeeze
+    copies = [*_marker(attached.marker, layout), *_dots(attached.leader, paragraph, layout, advance)]
     beside = [Box.around(np.array([[x, y - 1.5 * size], [x + each.box.width, y + size]])) for each, x, y in copies]
     box = Box.union([layout.box, *beside]).grown(MARGIN * size + 3 * style.softness)
     coverages: dict[Pen, np.ndarray] = {}
     kept, bands = np.zeros((2, box.height, box.width, 4), np.float32)
+    for cutout, x, baseline in copies:
+        _paste(kept, cutout, x - box.left, baseline - box.top, layout.scale)
     lines = []
     for line in layout.lines:
         runs = _joined([run for word in paragraph.words[line.words.start : line.words.stop] for run in word])
         x = line.left - BEARING * size * (not runs[0].cutout)
         for run in runs:
             if run.cutout:
-                copies.append((run.cutout, x, line.baseline))
+                _paste(kept, run.cutout, x - box.left, line.baseline - box.top, layout.scale * layout.squeeze)
             else:
                 canvas = coverages.setdefault(run.pen, np.zeros(kept.shape[:2], np.float32))
-                _draw(canvas, bands, run, x - box.left, line.baseline - box.top, size, last=run is runs[-1])
-            x += run.width * size
-        lines.append(("".join(run.text for run in runs).strip(), _line_box(paragraph, line, size)))
-    for cutout, x, baseline in copies:
-        _paste(kept, cutout, x - box.left, baseline - box.top, layout.scale)
+                _draw(
+                    canvas,
+                    bands,
+                    run,
+                    x - box.left,
+                    line.baseline - box.top,
+                    size,
+                    layout.squeeze,
+                    last=run is runs[-1],
+                )
+            x += run.width * advance
+        lines.append(("".join(run.text for run in runs).strip(), _line_box(paragraph, line, size, advance)))
     words = _skewed(_coloured(coverages, box, style, size), style.skew, layout.lines[0].baseline - box.top)
     return Sheet(box, words, lines), Sheet(box, kept, lines).over(Sheet(box, bands, lines))
 
@@ -82,7 +92,7 @@ def _marker(marker: Cutout | None, layout: Layout) -> list[tuple[Cutout, float, 
 
 
 def _dots(
-    leader: Cutout | None, paragraph: Paragraph, layout: Layout, size: float
+    leader: Cutout | None, paragraph: Paragraph, layout: Layout, advance: float
 ) -> list[tuple[Cutout, float, float]]:
     """The leader's last dot, repeated at its own spacing back to the end of the words."""
     if not leader:
@@ -96,7 +106,7 @@ def _dots(
     dot = replace(
         leader, premultiplied=leader.premultiplied[:, first:], box=replace(leader.box, left=leader.box.left + first)
     )
-    end = last.left + (paragraph.width_of(last.words) + LEADER_GAP) * size
+    end = last.left + (paragraph.width_of(last.words) + LEADER_GAP) * advance
     return [(dot, float(x), last.baseline) for x in np.arange(dot.box.left, end, -step)]
 
 
@@ -113,10 +123,19 @@ def _joined(runs: list[Run]) -> list[Run]:
 
 
 def _draw(
-    canvas: np.ndarray, bands: np.ndarray, run: Run, x: float, baseline: float, size: float, *, last: bool
+    canvas: np.ndarray,
+    bands: np.ndarray,
+    run: Run,
+    x: float,
+    baseline: float,
+    size: float,
+    squeeze: float,
+    *,
+    last: bool,
 ) -> None:
-    run.type.draw(canvas, run.text, x, baseline, size)
-    columns = slice(max(0, round(x)), round(x + run.type.width(run.text.rstrip() if last else run.text) * size))
+    run.type.draw(canvas, run.text, x, baseline, size, squeeze)
+    width = run.type.width(run.text.rstrip() if last else run.text) * size * squeeze
+    columns = slice(max(0, round(x)), round(x + width))
     for drop in [UNDERLINE_DROP] * run.pen.underline + [STRIKE_DROP] * run.pen.strike:
         top = round(baseline + drop * size)
         canvas[top : top + max(1, round(RULE_WIDTH * size)), columns] = 1
@@ -154,8 +173,8 @@ def _skewed(pixels: np.ndarray, skew: float, baseline: float) -> np.ndarray:
     return cv2.warpAffine(pixels, np.array([[1, -skew, skew * baseline], [0, 1, 0]]), pixels.shape[1::-1])
 
 
-def _line_box(paragraph: Paragraph, line: PlacedLine, size: float) -> Box:
-    right = line.left + paragraph.width_of(line.words) * size
+def _line_box(paragraph: Paragraph, line: PlacedLine, size: float, advance: float) -> Box:
+    right = line.left + paragraph.width_of(line.words) * advance
     return Box.around(
         np.array([[line.left - 0.25 * size, line.baseline - size], [right + 0.25 * size, line.baseline + 0.3 * size]])
     )

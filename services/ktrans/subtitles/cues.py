@@ -8,6 +8,7 @@ import regex
 from ktrans.contracts.text import Doubt
 from ktrans.contracts.timing import Nanos
 from ktrans.contracts.translation import Origin, Passage, TranslateRequest, Translation, TranslationStage
+from ktrans.language.markup import plain
 from ktrans.subtitles.lines import share_out, unwrap
 
 PASSAGES_PER_REQUEST = 20
@@ -85,7 +86,7 @@ def _ask(texts: list[str], stage: TranslationStage, request: TranslateRequest) -
     for start in range(0, len(texts), PASSAGES_PER_REQUEST):
         passages = [Passage(text) for text in texts[start : start + PASSAGES_PER_REQUEST]]
         response = stage.translate(replace(request, passages=passages))
-        translations += response.translations
+        translations += [replace(each, text=plain(each.text)) for each in response.translations]
         languages |= {response.source_language} - {""}
     return translations, languages.pop() if len(languages) == 1 else ""
 

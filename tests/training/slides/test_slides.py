@@ -1,8 +1,6 @@
 """Chromium draws slides with the test corpus's few fonts."""
 
 import json
-import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,19 +10,6 @@ from ktrans.contracts.text import Label
 from ktrans.training import runs
 from ktrans.training.recipe import Network, Recipe
 from ktrans.training.slides import draw, truth
-from ktrans.training.synthesis.corpus import Corpus
-
-
-@pytest.fixture(scope="module")
-def drawn(corpus, tmp_path_factory):
-    folder = shutil.copytree(corpus.folder, tmp_path_factory.mktemp("slides") / "corpus")
-    for path in Path("/usr/share/javascript/katex").glob("katex.[cj]*"):
-        shutil.copy(path, folder)
-    shutil.copytree(
-        "/usr/share/javascript/katex/fonts", folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.woff*")
-    )
-    draw.main(folder, train=6, test=3)
-    return Corpus(folder)
 
 
 def test_the_truth_lies_on_the_picture_s_ink_and_within_its_line(drawn):
