@@ -6,7 +6,8 @@ from ktrans.contracts.text import TextRange
 from ktrans.language.patterns import NUMBERING
 from ktrans.language.tags import script_of
 
-MARKER = regex.compile(rf"^(?:{NUMBERING.pattern})(?=\S)", regex.VERBOSE)
+# The verbose flag is written into the pattern, since other patterns embed this one's text.
+MARKER = regex.compile(rf"^(?x:{NUMBERING.pattern})(?=\S)")
 """A bullet or a list number. OCR leaves it out of the block, but a person who copies a slide takes it along."""
 SENTENCE_END = regex.compile(
     r"""
