@@ -82,7 +82,7 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
 
     def neighbour(index: int) -> Neighbour:
         block, style = subjects[index].block, styles[index]
-        marker = block.marker and Plane(style.angle).level_box(block.marker.box)
+        marker = Plane(style.angle).level_box(block.marker.box) if block.marker else None
         if block.listed or block.leader or in_list(style, items):
             return Neighbour(style, marker, Alignment.LEFT)
         return Neighbour(style, marker, by_lines(measured[index].boxes, style.size) if index in measured else None)
