@@ -50,7 +50,8 @@ def test_slides_that_are_flipped_every_second_are_each_read_once_and_whole(tmp_p
         for word in "ABCDEFGH"
     ]
     pages = [np.roll(page.picture(), 9 * at, axis=1) for at, page in enumerate(pages)]
-    video = Video(film(tmp_path / "flipped.mp4", [(page, 10) for page in pages], 10, audio=False))
+    # At a lower quality the codec touches up the first slide a frame later, and those cells are rightly unsettled.
+    video = Video(film(tmp_path / "flipped.mp4", [(page, 10) for page in pages], 10, audio=False, crf=10))
     keyframes = [response.keyframe for response in scan(video, video.span) if response.keyframe]
     assert [video.index_at(keyframe.time) // 10 for keyframe in keyframes] == list(range(8))
     assert not any(keyframe.unsettled for keyframe in keyframes)
