@@ -41,12 +41,14 @@ CODE = regex.compile(
       | ^\s*"[\w-]+"\s*:""",
     regex.VERBOSE,
 )
-COMMENT = regex.compile(r"(?:^|(?<=[\s;)\]]))(?:\#|//|/\*)(?!\s*(?:include|define|if|endif|pragma)\b)\s*(?=\p{L})")
+COMMENT = regex.compile(
+    r"(?:^|(?<=[\s;)\]]))(?:\#|/\ufffc?/|/\*)(?!\s*(?:include|define|if|endif|pragma)\b)\s*(?=\p{L})"
+)
 TOKEN = regex.compile(r"[^\s\p{Han}\u3000-\u303f\uff01\uff0c\uff1a\uff1b\uff1f]+")
 LETTER_OR_SIGN = regex.compile(r"[\p{L}\p{N}\p{S}]")
 NUMBERING = regex.compile(
     r"""\s*(?:
-        (?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[.)）、．](?=\s*[^\d\s.]|\s+\d|\s*$)(?<!\p{L}\.(?=[^\s\p{Han}]))
+        (?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[.)）、．](?=\s*[^\d\s.]|\s+\d|\s*$)(?<!\p{L}\.(?=[^\s\p{Han}])|\p{Lu}\.(?=\s\p{Ll}{3}))
       | [(（](?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[)）]
       | [①-⑳•·∙‣⁃▪■□●○◦◆◇►▶➢➤※✓←→⇒]
       | [-–—*](?=\s|\p{Han}|\p{Lu}\p{Ll})

@@ -26,6 +26,8 @@ SHORTEST_RULE = 1.15
 """In ems. No stroke of a glyph is so long."""
 RULE_ROWS = -0.6, 0.45
 """In ems from the baseline."""
+BODY = -0.95, 0.2
+"""In ems from the baseline: the rows that a Chinese character may fill."""
 BORDER = 1.15, 1.5
 """In ems, upright and level."""
 THICKEST_RULE = 0.14
@@ -41,6 +43,7 @@ def settle_decorations(line: Stretch) -> None:
     _settle_bands(pixels, labels, own, line.em)
     _settle_rules(pixels, labels, own, line.em, line.baseline)
     _adopt_formula_strokes(labels, line.em)
+    _adopt_enclosed(labels, own, line.em, line.baseline)
     _disown_borders(pixels, labels, line.em)
 
 
@@ -60,6 +63,17 @@ def _disown_borders(pixels: np.ndarray, labels: np.ndarray, em: float) -> None:
                     labels[foreign & among(labels, Label.PROSE, Label.ICON, Label.MARKER, Label.BACKGROUND)] = (
                         Label.OTHER.value
                     )
+
+
+def _adopt_enclosed(labels: np.ndarray, own: Box, em: float, baseline: float) -> None:
+    """A drawing that crosses a line runs on beyond it. What lies wholly among the glyphs is a piece of one."""
+    body = Box(own.left, round(baseline + BODY[0] * em), own.right, round(baseline + BODY[1] * em) + 1)
+    body = body.grown(-OVERHANG * em, 0)
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats((labels == Label.OTHER.value).view(np.uint8))
+    boxes = [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats.tolist()]
+    enclosed = np.array([box == box & body and box.width < em for box in boxes])
+    touching = np.bincount(pieces[grow(among(labels, *TEXT), 2)], minlength=len(boxes)) > 0
+    labels[(enclosed & touching)[pieces] & (pieces > 0)] = Label.PROSE.value
 
 
 def _adopt_formula_strokes(labels: np.ndarray, em: float) -> None:

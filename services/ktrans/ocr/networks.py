@@ -41,10 +41,18 @@ class Reading:
     """For each character, 0 to 1 along the crop."""
 
     @property
-    def confidence(self) -> float:
-        """Of its letters, since the recogniser always hesitates between full-width and narrow punctuation."""
+    def _letters(self) -> list[float]:
+        """The recogniser always hesitates between full-width and narrow punctuation, so that does not count."""
         letters = [value for character, value in zip(self.text, self.confidences, strict=True) if character.isalnum()]
-        return float(np.mean(letters or self.confidences or [0]))
+        return letters or self.confidences or [0]
+
+    @property
+    def confidence(self) -> float:
+        return float(np.mean(self._letters))
+
+    @property
+    def weakest(self) -> float:
+        return min(self._letters)
 
 
 def weights(network: str) -> Path:

@@ -26,6 +26,7 @@ CLUTTERED = 0.12
 ENGULFED = 0.3
 """The share of another line's ink."""
 MOSTLY_CODE = 0.6
+"""The share of a line's ink. Capitals beside so much code are code too."""
 LONE_CHARACTER = 0.97
 """Braces and icons read as some Chinese character, but seldom with this confidence."""
 SMALLEST_EM = 6.5
@@ -55,7 +56,7 @@ def _engulfs(row: Row, rows: list[Row], boxes: list[Box]) -> bool:
     """Erasing a line that is printed over another would take that one's strokes too."""
     box = row.line.box
     for other, theirs_box in zip(rows, boxes, strict=True):
-        if other is not row and box.touches(theirs_box):
+        if other is not row and box.touches(theirs_box) and other.line.confidence >= LEGIBLE:
             own, theirs = (among(labels_in(each.line, theirs_box), *GLYPHS) for each in (row, other))
             crossing = abs(other.line.angle - row.line.angle) > 1 and other.line.length > row.line.length
             if (own & theirs).sum() > (row.em if crossing else ENGULFED * theirs.sum()):

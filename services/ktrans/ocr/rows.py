@@ -16,6 +16,7 @@ from ktrans.ocr.strips import TEXT, Stretch, runs
 HALF_EMPTY = 0.55
 """In ems: the blank side of a full-width bracket."""
 UNFIT = 0.35
+"""A correlation. Labels that follow the pixels less well than this are no guide for erasing."""
 X_HEIGHT = 0.52
 """In ems."""
 

@@ -22,6 +22,7 @@ from ktrans.ocr.gaps import broken_lines, spanning_quad
 from ktrans.ocr.joiner import Joiner
 from ktrans.ocr.networks import Detector, Reading, Recogniser
 from ktrans.ocr.quads import find_quads, runs_upright
+from ktrans.ocr.reading import TEXT, read_lines
 from ktrans.ocr.roles import assign_roles
 from ktrans.ocr.rows import rows_of, with_numbers_attached
 from ktrans.ocr.segmenter import Segmenter
@@ -29,8 +30,6 @@ from ktrans.ocr.strips import Stretch, Strip, find_lines
 from ktrans.parallel import each
 from ktrans.settings import Settings
 
-TEXT = 0.5
-"""What reads with less confidence than this is a picture, not text that is hard to read."""
 TOUCH = 0.25
 """In line heights. A region that only grazes a quad's margin does not touch the line."""
 
@@ -75,8 +74,7 @@ class OcrService:
     def _read(self, image: np.ndarray, lines: list[Stretch]) -> list[tuple[Stretch, Reading]]:
         for line in lines:
             settle_decorations(line)
-        crops = [rectified(image, line.strip.to_picture(line.readable.corners)) for line in lines]
-        pairs = zip(lines, self._recogniser.read(crops), strict=True)
+        pairs = zip(lines, read_lines(self._recogniser, image, lines), strict=True)
         return [(line, reading) for line, reading in pairs if reading.confidence >= TEXT or line.is_formula]
 
     def _turned(self, image: np.ndarray, quads: list[np.ndarray]) -> list[tuple[np.ndarray, bool]]:

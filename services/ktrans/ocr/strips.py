@@ -38,7 +38,9 @@ LEADER_LOOK = 25
 CUT_OFF = 4
 """Pixels of ink on a strip's top and bottom rows."""
 POOR_FIT = 0.5
+"""A correlation. Labels that follow the pixels less well than this are tried again."""
 LOOKS = 3
+"""The most times that one line is segmented, each with a better quad."""
 SIZES = 2.2
 """The ratio of two lines' sizes beyond which neither is part of the other. A photo may pass for giant type."""
 LIMIT = 3

@@ -11,6 +11,10 @@ SAME_SIZE = 0.045
 """As a share. Authors pick sizes that differ by twice this; measurements of a long line stray by less."""
 SHORT_SIZE = 0.1
 """A line of one em is measured this much worse."""
+WIDE_SLACK = 0.45
+"""Of both. Chinese characters are an em wide in any face, so they are measured better."""
+SIBLING_SIZE = 0.04
+"""Siblings may differ by this much more, and in their look, and still be of one style."""
 POSSIBLE = 0.03
 """The least chance that a block's own look leaves to a style's kind of face, for it to take that style."""
 MOST_STYLES = 64
@@ -26,28 +30,48 @@ class Measurement:
     family: str
     length: float
     """In ems."""
+    wide: bool = False
+    siblings: frozenset[int] = frozenset()
+    """The blocks that it lines up with, as the items of a list or the cells of a row do."""
 
 
 def settle(measured: list[Measurement], known: list[TextStyle]) -> tuple[list[TextStyle], list[TextStyle]]:
     """The style of each block, and the lecture's styles with this slide's."""
     chosen: dict[int, TextStyle] = {}
-    left = sorted(range(len(measured)), key=lambda at: -measured[at].length)
-    while left:
-        members = [at for at in left if at == left[0] or _fits(measured[at], _pooled([measured[left[0]]]))]
-        for _ in range(2):
-            pooled = _pooled([measured[at] for at in members])
-            members = [at for at in left if at == left[0] or _fits(measured[at], pooled)]
-        pooled = _pooled([measured[at] for at in members])
-        style = _in_lecture(pooled, known)
+    for members in _groups(measured):
+        style = _in_lecture(_pooled([measured[at] for at in members]), known)
         known = [each for each in known if replace(each, length=style.length) != style] + [style]
         chosen |= dict.fromkeys(members, style)
-        left = [at for at in left if at not in members]
     return [chosen[at] for at in range(len(measured))], sorted(known, key=lambda each: -each.length)[:MOST_STYLES]
 
 
-def _fits(block: Measurement, group: Measurement) -> bool:
+def _groups(measured: list[Measurement]) -> list[list[int]]:
+    """The longest block that is left starts each. A short one may fit several, and then joins the nearest."""
+    groups: list[list[int]] = []
+    left = sorted(range(len(measured)), key=lambda at: -measured[at].length)
+    while left:
+        members = left[:1]
+        for _ in range(3):
+            pooled = _pooled([measured[at] for at in members])
+            members = [at for at in left if at == left[0] or _misfit(measured[at], pooled, members) < 1]
+        groups.append(members)
+        left = [at for at in left if at not in members]
+    pools = [_pooled([measured[at] for at in members]) for members in groups]
+    nearest = {
+        at: min(range(len(groups)), key=lambda group: _misfit(block, pools[group], groups[group]))
+        for at, block in enumerate(measured)
+    }
+    regrouped = ([at for at in nearest if nearest[at] == group] for group in range(len(groups)))
+    return [members for members in regrouped if members]
+
+
+def _misfit(block: Measurement, group: Measurement, members: list[int]) -> float:
+    """Under 1 if the block may be of the group's style."""
     slack = SAME_SIZE + SHORT_SIZE / np.sqrt(max(block.length, 1)) + 0.3 / block.size
-    return bool(abs(np.log(block.size / group.size)) < slack and block.kinds[group.kinds.argmax()] > POSSIBLE)
+    slack *= WIDE_SLACK if block.wide else 1
+    sibling = not block.siblings.isdisjoint(members)
+    other_face = block.kinds[group.kinds.argmax()] <= POSSIBLE * (not sibling)
+    return float(abs(np.log(block.size / group.size)) / (slack + SIBLING_SIZE * sibling) + other_face)
 
 
 def _pooled(members: list[Measurement]) -> Measurement:

@@ -15,6 +15,7 @@ from ktrans.imaging.strokes import FRINGE, find_strokes
 FRINGE_SHARE = 0.06
 """In line heights: how far a large glyph's soft edge reaches."""
 GRAINY = 0.7
+"""The share of a background's pixels that differ from their neighbours, in a camera's picture."""
 SOLID = 4.5
 """Pixels. The middle of a stroke this wide shows its true colour, even with chroma at half size."""
 EDGED = 0.12
@@ -108,7 +109,9 @@ class LineCrop:
         contrast, glyphs = self.contrast[:, columns], self.glyphs[:, columns]
         if contrast.sum() < 1 or not glyphs.any():
             return self.background[:, columns].mean(axis=(0, 1))
-        depth = cv2.distanceTransform(glyphs.astype(np.uint8), cv2.DIST_L2, 3)
+        # The labels of a dense character take in the gaps between its strokes.
+        inked = glyphs if self._is_edged else glyphs & (contrast > peak(contrast) / 2)
+        depth = cv2.distanceTransform(inked.astype(np.uint8), cv2.DIST_L2, 3)
         if np.count_nonzero(solid := depth > SOLID / 2) > 0.15 * np.count_nonzero(glyphs):
             return np.median(self.pixels[:, columns][solid], axis=0)
         if self._is_edged:

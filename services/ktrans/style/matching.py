@@ -25,6 +25,7 @@ CERTAIN = 0.95
 SAME_PROPORTIONS = 0.1
 """If a line's length gives a size this close to the segmenter's, it is believed: it is measured over more pixels."""
 CLOSE_SET = 0.8
+"""The share of a line's columns that have ink, unless its characters are spaced out."""
 SOFTNESS = (0.0, 0.45, 0.6, 0.8, 1.1, 1.5, 2.1, 3.0)
 LIGHT = 0.82
 """Of the regular face's stroke width."""
@@ -48,14 +49,7 @@ def match(guess: Type, crop: LineCrop, objects: list[InlineObject], size: float)
     source, ink = crop.contrast[:, columns], Box.of_mask(crop.glyphs[:, columns])
     ink = ink if ink.area else Box.of(source)
     face = guess if is_wide(text) else _recognise(guess, text, source[ink.slices])
-    if not is_wide(text) and len(text) > 2:
-        by_height = TRIAL_SIZE * ink.height / _trial(face, text)[1].height
-        size = float(np.sqrt(size * by_height)) if abs(by_height / size - 1) < 2 * SAME_PROPORTIONS else size
-    if (face.family and len(text) > 3) or (is_wide(text) and len(text) > 2):
-        by_length = TRIAL_SIZE * ink.width / _trial(face, text)[1].width
-        # Clerical script is flat, and looks smaller than it is. Spaced-out characters leave gaps.
-        flat = is_wide(text) and crop.glyphs[:, columns].any(axis=0).sum() > CLOSE_SET * ink.width
-        size = by_length if -SAME_PROPORTIONS < by_length / size - 1 < SAME_PROPORTIONS * (1 + 3 * flat) else size
+    size = _size(face, text, ink, size, close_set=crop.glyphs[:, columns].any(axis=0).sum() > CLOSE_SET * ink.width)
     drawn, sharpness = set_line(face, text, size), _sharpness(source)
     softness = min(
         (value for value in SOFTNESS if value < 0.08 * size + 0.3),
@@ -64,6 +58,19 @@ def match(guess: Type, crop: LineCrop, objects: list[InlineObject], size: float)
     drawn = softened(drawn, softness)
     light = face.weight == 400 and SHOWS_LIGHT < stroke_width(drawn) > stroke_width(source) / LIGHT
     return FaceMatch(face.family, size, softness, peak(drawn), light)
+
+
+def _size(face: Type, text: str, ink: Box, seen: float, *, close_set: bool) -> float:
+    """From the ink's length and height against the same words in our face, and from the size that the segmenter saw."""
+    trial = _trial(face, text)[1]
+    by_length, by_height = TRIAL_SIZE * ink.width / trial.width, TRIAL_SIZE * ink.height / trial.height
+    if len(text) > 1 and is_wide(text):
+        # Clerical script is flat, and looks smaller than it is.
+        most = 4 * SAME_PROPORTIONS if close_set and len(text) > 2 else SAME_PROPORTIONS
+        agreed = abs(by_length / by_height - 1) < SAME_PROPORTIONS / 2
+        return by_length if agreed or -SAME_PROPORTIONS < by_length / seen - 1 < most else seen
+    size = float(np.median([seen, by_length, by_height])) if len(text) > 2 else seen
+    return by_length if face.family and abs(by_length / size - 1) < SAME_PROPORTIONS else size
 
 
 def set_line(face: Type, text: str, size: float, softness: float = 0.0) -> np.ndarray:

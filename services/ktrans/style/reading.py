@@ -22,7 +22,7 @@ from ktrans.imaging.labels import segmentation_of
 from ktrans.imaging.plane import Plane
 from ktrans.language.writing import is_wide
 from ktrans.parallel import each
-from ktrans.style.alignment import Neighbour, by_lines, by_surroundings, in_list
+from ktrans.style.alignment import FLUSH, SIBLING_REACH, Neighbour, by_lines, by_surroundings, in_list
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
 from ktrans.style.face_reader import FaceReader, FaceReading
@@ -68,7 +68,7 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
     stills, subjects = request.stills, request.subjects
     found = each(lambda subject: _measure(fonts, reader, stills[subject.stills[0]], subject), subjects)
     measured = {index: block for index, block in enumerate(found) if block}
-    shared, known = settle([block.measurement for block in measured.values()], request.known)
+    shared, known = settle(_with_siblings(list(measured.values())), request.known)
     groups: defaultdict[TextStyle, list[int]] = defaultdict(list)
     for index, style in zip(measured, shared, strict=True):
         groups[style].append(index)
@@ -99,6 +99,22 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
         return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
 
     return ReadStylesResponse([aligned(index) for index in range(len(subjects))], known)
+
+
+def _with_siblings(blocks: list[_Measured]) -> list[Measurement]:
+    """Siblings share a row; or share a left edge, stand close, and have markers or have none."""
+    areas = [Box.union(block.boxes) for block in blocks]
+    table = [(area.left, area.top, area.bottom, each.block.listed) for area, each in zip(areas, blocks, strict=True)]
+    left, top, bottom, listed = np.reshape(table, (-1, 4)).T
+
+    def siblings(at: int) -> frozenset[int]:
+        size, gap = blocks[at].measurement.size, np.maximum(top - bottom[at], top[at] - bottom)
+        flush = (np.abs(left - left[at]) < FLUSH * size + 1) & (listed == listed[at])
+        close = gap < (SIBLING_REACH if listed[at] else 1) * size
+        level = np.abs(top + bottom - top[at] - bottom[at]) / 2 < FLUSH * size
+        return frozenset(np.flatnonzero(flush & close | level).tolist()) - {at}
+
+    return [replace(block.measurement, siblings=siblings(at)) for at, block in enumerate(blocks)]
 
 
 def _plane(block: Block) -> Plane:
@@ -139,7 +155,7 @@ def _measure(fonts: Fonts, reader: FaceReader, still: np.ndarray, subject: Subje
     except MissingGlyph:
         return None
     family = "" if is_wide(block.text) else face.family
-    measurement = Measurement(face.size, kinds / kinds.sum(), family, sum(lengths))
+    measurement = Measurement(face.size, kinds / kinds.sum(), family, sum(lengths), is_wide(block.text))
     return _Measured(block, plane, crops, main, words, face, reading, measurement)
 
 

@@ -11,6 +11,8 @@ SCATTER = 0.05
 """Of the logarithm of a word's stroke width, round the border between the weights."""
 STROKES_SAY = 0.5
 """Against the segmenter's, once the strokes are known to be of two widths."""
+PLAIN_RATIO, PLAIN_STROKES_SAY = 1.33, 0.85
+"""Strokes that fall into two groups this far apart need no support from the segmenter."""
 LEAST_LENGTH = 1.0
 """In ems, of each weight."""
 
@@ -38,9 +40,23 @@ def find_bold(blocks: list[list[Word]], priors: list[float]) -> list[list[bool]]
 
 def _two_weights(widths: np.ndarray, said: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:
     """Each word's chance of being the bolder; None unless the words that look bold do have thicker strokes."""
+    if (thick := _plainly_thicker(widths, lengths)) is not None:
+        return PLAIN_STROKES_SAY * thick + (1 - PLAIN_STROKES_SAY) * said
     sides = [lengths * side**2 + 1e-9 for side in (said, 1 - said)]
     heavy, light = (np.average(widths, weights=side) for side in sides)
     if heavy - light < np.log(OTHER_WEIGHT) or min(map(np.sum, sides)) < LEAST_LENGTH:
         return None
     thick = (1 + np.tanh((widths - (heavy + light) / 2) / SCATTER / 2)) / 2
     return STROKES_SAY * thick + (1 - STROKES_SAY) * said
+
+
+def _plainly_thicker(widths: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:
+    """Which words are in the thicker of two groups, by k-means; None unless the groups are plainly apart."""
+    border = (widths.min() + widths.max()) / 2
+    for _ in range(5):
+        thick = widths > border
+        if min(lengths[thick].sum(), lengths[~thick].sum()) < 1.5 * LEAST_LENGTH:
+            return None
+        heavy, light = (np.average(widths[side], weights=lengths[side]) for side in (thick, ~thick))
+        border = (heavy + light) / 2
+    return thick if heavy - light > np.log(PLAIN_RATIO) else None
