@@ -69,10 +69,13 @@ def by_surroundings(style: Style, others: list[Neighbour], walls: Walls, picture
     boxed = walls.left and walls.right and abs(before - after) < 2 * CENTRED * size + 0.02 * walls.box.width
     votes = _votes(style, others)
     votes[Alignment.CENTRE] += 1.5 * boxed
-    if walls.left and walls.right and before < 0.7 * size < after / 2:
+    on_axis = not style.angle and abs(area.centre.x - picture.centre.x) < FLUSH * size + 0.002 * picture.width
+    if on_axis and area.width < 0.8 * picture.width:
+        votes[Alignment.CENTRE] += 1.2
+    elif walls.left and walls.right and before < 0.7 * size < after / 2:
         votes[Alignment.LEFT] += 1.5
-    elif not style.angle and abs(area.centre.x - picture.centre.x) < FLUSH * size + 0.002 * picture.width:
-        votes[Alignment.CENTRE] += 1.2 if area.width < 0.8 * picture.width else 0.6
+    elif on_axis:
+        votes[Alignment.CENTRE] += 0.6
     elif area.left < PAGE_MARGIN * picture.width and not boxed:
         votes[Alignment.LEFT] += 1.1
     if max(votes.values()) > 0:

@@ -1,10 +1,8 @@
 """Trains a network, from its start or from where its run stopped."""
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import torch
@@ -19,8 +17,6 @@ from ktrans.training.tasks.task import Batch, Task
 
 SAVE_PERIOD_STEPS = 250
 WARM_UP_SHARE = 0.03
-RECENT_BATCHES = 200
-"""Kept on the device, for a task that repeats them."""
 
 
 class _Draws(Dataset):
@@ -51,40 +47,19 @@ def train(
     task = runs.build_task(recipe, corpus).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     peaks = [optimiser.defaults["lr"] for optimiser in task.optimisers]
     history = _resume(run, recipe, task)
-    batches = _batches(task, range(len(history), recipe.steps), device, workers)
-    for step, batch in enumerate(batches, len(history) + 1):
+    draws = range(len(history) * task.batch_size, recipe.steps * task.batch_size)
+    # A loader with no generator of its own takes a number from torch's, and a resumed run would then drift.
+    loader = DataLoader(_Draws(task), task.batch_size, sampler=draws, num_workers=workers, generator=torch.Generator())
+    for step, samples in enumerate(loader, len(history) + 1):
         for optimiser, peak in zip(task.optimisers, peaks, strict=True):
             optimiser.param_groups[0]["lr"] = peak * (_anneal(step / (recipe.steps + 1)) if task.anneals else 1)
-        losses = task.learn(batch)
-        history.append(dict(zip(losses, torch.stack([loss.float() for loss in losses.values()]).tolist(), strict=True)))
+        batch = _place(samples, device)
+        history.append({name: loss.item() for name, loss in task.learn(batch).items()})
         if not all(map(math.isfinite, history[-1].values())):
             raise ModelError(f"training diverged at step {step}; {run} keeps its last good checkpoint")
         if step % save_period == 0 or step == recipe.steps:
             _save(run, recipe, task, history, batch)
         report(step, history[-1])
-
-
-def _batches(task: Task, steps: range, device: torch.device, workers: int) -> Iterator[Batch]:
-    """One step in `task.repeats` takes a new batch. The others take a recent one again."""
-    recent: deque[Batch] = deque(maxlen=RECENT_BATCHES if task.repeats > 1 else 1)
-    drawn = max(0, steps.start // task.repeats + 1 - (recent.maxlen or 0))
-    draws = range(drawn * task.batch_size, math.ceil(steps.stop / task.repeats) * task.batch_size)
-    # A loader with no generator of its own takes a number from torch's, and a resumed run would then drift.
-    loader = iter(
-        DataLoader(
-            _Draws(task),
-            task.batch_size,
-            sampler=draws,
-            num_workers=workers,
-            generator=torch.Generator(),
-            pin_memory=device.type == "cuda",
-        )
-    )
-    for step in steps:
-        while drawn <= step // task.repeats:
-            recent.append(_place(next(loader), device))
-            drawn += 1
-        yield Random(step).choice(recent) if step % task.repeats else recent[-1]
 
 
 def _resume(run: Path, recipe: Recipe, task: Task) -> list[dict[str, float]]:

@@ -8,10 +8,10 @@ from ktrans.inference.networks import SEGMENTER
 from ktrans.ocr.segmenter import COLUMN, HEIGHT
 from ktrans.training.networks.reader import conv_block
 
-FINE, MIDDLE, COARSE, ALONG = 32, 64, 96, 256
+FINE, MIDDLE, COARSE, ALONG = 32, 48, 64, 192
 ROWS = HEIGHT // COLUMN
-DILATIONS = (1, 2, 4, 8, 4, 2, 1)
-"""Together they see seven ems to each side, which is what tells a variable from an italic word."""
+DILATIONS = (1, 2, 4, 8, 1)
+"""Together they see five ems to each side, which is what tells a variable from an italic word."""
 
 
 def _along(inputs: int, kernel: tuple[int, int], dilation: int = 1) -> nn.Sequential:

@@ -103,7 +103,7 @@ def _draw_into(folder: Path, split: Split, paths: dict[int, Path]) -> None:
             truth.save(renderer.draw(split, number), path)
 
 
-def main(folder: Path, train: int = 8000, test: int = 100, workers: int = os.cpu_count() or 1) -> None:
+def main(folder: Path, train: int = 4800, test: int = 100, workers: int = os.cpu_count() or 1) -> None:
     """Draws so many slides of each split into the corpus in FOLDER."""
     splits: dict[Split, int] = {"test": test, "train": train}
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
