@@ -119,6 +119,11 @@ class Author:
         return atom(inner, Label.CODE, style, "mono")
 
     def icon(self, label: Label = Label.ICON) -> str:
+        if label is Label.ICON and self.random.random() < 0.2:
+            theme, random = self.theme, self.random
+            shape = f"--side:{random.uniform(0.9, 1.3):.2f}em;width:auto;padding:0 .3em;color:{css(theme.ground)}"
+            shape += f";background:{css(theme.ink)};border:{random.choice((0, 3))}px double {css(theme.ground)}"
+            return atom(f'<dfn style="{shape}"><small>{self.writer.acronym()}</small></dfn>', label)
         if self.random.random() < 0.55:
             return atom(f"<q>{self.random.choice(EMOJI)}</q>", label, "font-family:'Noto Color Emoji'")
         return atom(chr(self.random.choice(AWESOME)), label, f"font-family:FontAwesome;color:{css(self.theme.accent)}")
