@@ -24,7 +24,7 @@ from tests.pipeline.rig import Rig, differs, letters
 LETTERS_PER_HAN = 3.6
 OTHER = {"en": "zh", "zh": "en"}
 
-Shares = dict[str, list[float]]
+type Shares = dict[str, list[float]]
 
 
 def main(folder: Path) -> None:

@@ -14,7 +14,7 @@ SAMPLE_RATE = 16_000
 AUDIO_FRAME = 1024
 BT601, BT709, HD_HEIGHT = 6, 1, 720
 
-Shot = tuple[Slide | np.ndarray, int]
+type Shot = tuple[Slide | np.ndarray, int]
 """A picture, and the number of frames for which it shows."""
 
 

@@ -55,7 +55,7 @@ class Text:
     def plain(self) -> str:
         return self.words.replace("*", "").replace("\n", " " if self.words.isascii() else "")
 
-    def saying(self, words: str) -> "Text":
+    def saying(self, words: str) -> Text:
         return replace(self, words=words)
 
     def layer(self, size: tuple[int, int]) -> Image.Image:

@@ -44,7 +44,7 @@ ENUM_BASES = {"JobState": ("ktrans.contracts.job_state", "JobStateBase")}
 STATED_DEFAULT = re.compile(r'Defaults to "(\w+)"')
 NAMES_ITS_CALL = re.compile(r"^(For|From|The arguments of|The answer to) [A-Z]\w+\.\s*")
 
-Location = tuple[int, ...]
+type Location = tuple[int, ...]
 """A declaration's path in its file's descriptor, by which protoc indexes comments."""
 
 

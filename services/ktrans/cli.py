@@ -222,7 +222,7 @@ for _command in (training.train, training.evaluate, training.export):
     app.command()(_command)
 
 
-def _options(target: str, source: str, translator: str, style: StyleChoice, ignore: list[str] | None) -> "JobOptions":
+def _options(target: str, source: str, translator: str, style: StyleChoice, ignore: list[str] | None) -> JobOptions:
     from ktrans.contracts.orchestrator import JobOptions
     from ktrans.contracts.style import Painter
     from ktrans.language.tags import parse_language
@@ -231,7 +231,7 @@ def _options(target: str, source: str, translator: str, style: StyleChoice, igno
     return JobOptions(parse_language(target), source, translator, Painter[style.name], ignore or [])
 
 
-def _settings(translator: str | None = None) -> "Settings":
+def _settings(translator: str | None = None) -> Settings:
     from pydantic import ValidationError
     from pydantic_settings import SettingsError
 

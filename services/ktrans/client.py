@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from ktrans.contracts.orchestrator import (
     CreateCourseRequest,
@@ -32,8 +31,6 @@ PATIENCE_SECONDS = 120
 """A restarted orchestrator is back well within this."""
 RETRY_SECONDS = 1
 
-T = TypeVar("T")
-
 
 class Client:
     """`api` has every call. The methods here add files, pages, and patience with a server that restarts.
@@ -56,7 +53,7 @@ class Client:
         link = Link(self._channel, f"the server at {address}{' (with TLS)' * encrypted}", token, DEADLINE_SECONDS)
         self.api: OrchestratorApi = link.to("orchestrator", OrchestratorApi)
 
-    def __enter__(self) -> "Client":
+    def __enter__(self) -> Client:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -138,7 +135,7 @@ class Client:
                         return
                     self._pause(error, heard_at)
 
-    def _patiently(self, call: Callable[[], T]) -> T:
+    def _patiently[T](self, call: Callable[[], T]) -> T:
         failing_since = None
         while True:
             try:

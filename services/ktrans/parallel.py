@@ -5,10 +5,6 @@ import os
 import platform
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MOST_THREADS = 4
 """With more, the Python between the libraries' calls sets the pace."""
@@ -28,7 +24,7 @@ def restrain_libraries() -> None:
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, THREADS)
 
 
-def each(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def each[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Spreads a slide's lines or blocks over the cores, and keeps their order.
 
     `work` must not call this itself, or it would wait for its own thread.

@@ -114,7 +114,7 @@ class Seaweed(Process):
     def _takes_blobs(self):
         try:
             return self._bucket.put("ready", b"ready") is not None
-        except (BaseError, OSError):
+        except BaseError, OSError:
             return False
 
 

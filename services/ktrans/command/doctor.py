@@ -27,7 +27,7 @@ PACKAGES = {
 }
 """Debian's, by kind and by whether the face is Chinese."""
 
-Finding = tuple[bool, str]
+type Finding = tuple[bool, str]
 
 
 def doctor(settings: Settings) -> None:

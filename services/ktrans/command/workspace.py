@@ -36,7 +36,7 @@ class Workspace:
         self.stages = Stages(settings, blobs)
         self._stack.callback(self.stages.blobs.delete, self._prefix)
 
-    def __enter__(self) -> "Workspace":
+    def __enter__(self) -> Workspace:
         return self
 
     def __exit__(self, *_: object) -> None:

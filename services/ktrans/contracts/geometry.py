@@ -23,16 +23,16 @@ class Box:
     bottom: int
 
     @staticmethod
-    def of(image: np.ndarray) -> "Box":
+    def of(image: np.ndarray) -> Box:
         return Box(0, 0, image.shape[1], image.shape[0])
 
     @staticmethod
-    def around(points: np.ndarray) -> "Box":
+    def around(points: np.ndarray) -> Box:
         (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
         return Box(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
 
     @staticmethod
-    def of_mask(mask: np.ndarray) -> "Box":
+    def of_mask(mask: np.ndarray) -> Box:
         """The tight box of a mask's set pixels; empty if it has none."""
         rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
         if not rows.size:
@@ -40,7 +40,7 @@ class Box:
         return Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
 
     @staticmethod
-    def union(boxes: Iterable["Box"]) -> "Box":
+    def union(boxes: Iterable[Box]) -> Box:
         lefts, tops, rights, bottoms = zip(*((b.left, b.top, b.right, b.bottom) for b in boxes), strict=True)
         return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
@@ -70,7 +70,7 @@ class Box:
         left, top, right, bottom = self.left, self.top, self.right, self.bottom
         return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
 
-    def __and__(self, other: "Box") -> "Box":
+    def __and__(self, other: Box) -> Box:
         return Box(
             max(self.left, other.left),
             max(self.top, other.top),
@@ -78,21 +78,21 @@ class Box:
             min(self.bottom, other.bottom),
         )
 
-    def touches(self, other: "Box") -> bool:
+    def touches(self, other: Box) -> bool:
         return (self & other).area > 0
 
-    def grown(self, x: float, y: float | None = None) -> "Box":
+    def grown(self, x: float, y: float | None = None) -> Box:
         across, down = round(x), round(x if y is None else y)
         return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
 
-    def moved(self, x: int, y: int) -> "Box":
+    def moved(self, x: int, y: int) -> Box:
         return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
-    def within(self, outer: "Box") -> "Box":
+    def within(self, outer: Box) -> Box:
         """This box, measured from the top left corner of `outer`."""
         return self.moved(-outer.left, -outer.top)
 
-    def aligned(self, step: int) -> "Box":
+    def aligned(self, step: int) -> Box:
         """The smallest box around this one whose sides lie on multiples of `step`."""
         return Box(
             self.left // step * step,
@@ -114,7 +114,7 @@ class Transform:
     dy: float = 0.0
 
     @staticmethod
-    def of(matrix: np.ndarray) -> "Transform":
+    def of(matrix: np.ndarray) -> Transform:
         return Transform(*(round(float(value), 6) for value in matrix[:2].ravel()))
 
     @property
@@ -122,7 +122,7 @@ class Transform:
         return np.array([[self.xx, self.xy, self.dx], [self.yx, self.yy, self.dy], [0, 0, 1]])
 
     @property
-    def inverse(self) -> "Transform":
+    def inverse(self) -> Transform:
         return Transform.of(np.linalg.inv(self.matrix))
 
     def apply(self, points: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ class Colour:
     blue: int
 
     @staticmethod
-    def of(rgb: np.ndarray) -> "Colour":
+    def of(rgb: np.ndarray) -> Colour:
         return Colour(*(int(value) for value in np.clip(np.rint(rgb), 0, 255)))
 
     @property

@@ -16,7 +16,7 @@ class Span:
     start: Nanos
     end: Nanos
 
-    def overlaps(self, other: "Span") -> bool:
+    def overlaps(self, other: Span) -> bool:
         return self.start < other.end and other.start < self.end
 
 

@@ -2,17 +2,18 @@
 
 import dataclasses
 import importlib
+import io
 import math
 import pkgutil
 from collections.abc import Hashable
+from compression import zstd
 from datetime import UTC, datetime
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+from typing import Any, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
-import zstandard
 from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 from google.protobuf.message import Message
@@ -23,8 +24,6 @@ from ktrans.limits import MAX_PIXELS
 
 PACKAGE = "ktrans.v1"
 DURATION = "google.protobuf.Duration"
-
-T = TypeVar("T")
 
 
 @cache
@@ -42,7 +41,7 @@ def dumps(value: object) -> bytes:
     return to_message(value).SerializeToString(deterministic=True)
 
 
-def loads(kind: type[T], data: bytes) -> T:
+def loads[T](kind: type[T], data: bytes) -> T:
     return from_message(kind, message_class(kind).FromString(data))
 
 
@@ -52,7 +51,7 @@ def to_message(value: Any) -> Message:
     return message
 
 
-def from_message(kind: type[T], message: Message) -> T:
+def from_message[T](kind: type[T], message: Message) -> T:
     """An unset message or enum takes the dataclass's default, and is an error if there is none."""
     values = {}
     for name, hint, required in _fields(cast(Hashable, kind)):
@@ -86,7 +85,7 @@ def _fill(message: Any, value: Any) -> None:
     if isinstance(value, np.ndarray):
         message.height, message.width = value.shape[:2]
         message.channels = value.shape[2] if value.ndim == 3 else 1
-        message.zstd = zstandard.compress(np.ascontiguousarray(value).data, 1)
+        message.zstd = zstd.compress(np.ascontiguousarray(value).data, 1)
         return
     if isinstance(value, datetime):
         message.FromDatetime(value)
@@ -142,9 +141,9 @@ def _decode_image(image: Any) -> np.ndarray:
         raise InputError(f"is an image of {image.width}×{image.height}×{image.channels}, which is out of range")
     pixels = np.empty(shape, np.uint8)
     try:
-        with zstandard.ZstdDecompressor().stream_reader(image.zstd) as stream:
+        with zstd.ZstdFile(io.BytesIO(image.zstd)) as stream:
             whole = stream.readinto(pixels.data.cast("B")) == pixels.size and not stream.read(1)
-    except zstandard.ZstdError:
+    except zstd.ZstdError, EOFError:
         whole = False
     if not whole:
         raise InputError("is an image whose data does not match its size")

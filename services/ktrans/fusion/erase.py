@@ -56,7 +56,7 @@ class _Text:
         return grow(foreign, 1) & (self.distance > 1) | foreign
 
 
-Filling = tuple[np.ndarray, np.ndarray]
+type Filling = tuple[np.ndarray, np.ndarray]
 """A background, and the pixels that are to be taken from it."""
 
 

@@ -1,10 +1,11 @@
 """Packs the segmenter's answer for a line, and lays it over the picture again."""
 
+import io
+from compression import zstd
 from dataclasses import replace
 
 import cv2
 import numpy as np
-import zstandard
 
 from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.text import Label, Line, Segmentation
@@ -22,14 +23,14 @@ GLYPHS = (Label.PROSE, Label.MATHS, Label.CODE, Label.MARKER, Label.ICON, Label.
 
 def pack(labels: np.ndarray, bold: np.ndarray, italic: np.ndarray) -> bytes:
     chances = np.rint(np.stack([bold, italic]) * CHANCE_STEPS) * (255 // CHANCE_STEPS)
-    return zstandard.compress(np.vstack([labels, chances.astype(np.uint8)]).tobytes())
+    return zstd.compress(np.vstack([labels, chances.astype(np.uint8)]).tobytes())
 
 
 def unpack(segmentation: Segmentation) -> np.ndarray:
     try:
-        with zstandard.ZstdDecompressor().stream_reader(segmentation.zstd) as stream:
+        with zstd.ZstdFile(io.BytesIO(segmentation.zstd)) as stream:
             data = stream.read(ROWS * WIDEST + 1)
-    except zstandard.ZstdError:
+    except zstd.ZstdError, EOFError:
         data = b""
     if not data or len(data) % ROWS or len(segmentation.quad) != 4:
         raise InputError("a line's segmentation is damaged")

@@ -41,7 +41,7 @@ class TritonSession:
             raise self._explain(error) from error
 
     @cached_property
-    def _served(self) -> "ModelConfig | Session":
+    def _served(self) -> ModelConfig | Session:
         try:
             return self._client.get_model_config(self._name, client_timeout=CONFIG_SECONDS).config
         except InferenceServerException as error:

@@ -44,7 +44,7 @@ def follow(video: Video, walks: list[Walk]) -> list[Trail]:
     return [Trail(walker.samples) for walker in walkers]
 
 
-def _frames(video: Video, walkers: list["_Walker"], backwards: bool) -> Iterator[tuple[Nanos, np.ndarray]]:
+def _frames(video: Video, walkers: list[_Walker], backwards: bool) -> Iterator[tuple[Nanos, np.ndarray]]:
     """The luma of each frame that some walker still wants."""
     times = sorted({time for walker in walkers for time in walker.wanted}, reverse=backwards)
     indices = (video.index_at(time) for time in times if any(time in walker.wanted for walker in walkers))

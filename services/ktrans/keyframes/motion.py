@@ -37,7 +37,7 @@ class Grid:
     cell: int
 
     @staticmethod
-    def over(plane: np.ndarray) -> "Grid":
+    def over(plane: np.ndarray) -> Grid:
         return Grid(Box.of(plane), max(8, min(plane.shape) // CELL_ROWS // 8 * 8))
 
     @property
@@ -108,9 +108,9 @@ class MotionDetector:
         if not window.area:
             return None
         differences = map(
-            cv2.absdiff, *(self._colour.cut(each, window) for each in (planes, self._held, self._scratch))
+            cv2.absdiff, *(self._colour.cut(each, window) for each in (planes, self._held, self._scratch)), strict=True
         )
-        if all(map(_is_slight, differences, (plane.size for plane in planes))):
+        if all(map(_is_slight, differences, (plane.size for plane in planes), strict=True)):
             return None
         self._held = planes
         difference = cv2.absdiff(*(luma[window.slices] for luma in (planes[0], self._anchor, self._scratch[0])))

@@ -127,7 +127,7 @@ def _identify(writing: str, prose: str) -> str:
 
 
 @cache
-def _identifier() -> "LanguageIdentifier":
+def _identifier() -> LanguageIdentifier:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE)

@@ -16,7 +16,7 @@ LONE = regex.compile(r"(?:^|\s)\p{Han}$")
 OPENS = regex.compile(r"[(（]\s*$|_$")
 CLOSES = regex.compile(r"\s*[)）]|_")
 
-Read = tuple[Stretch, Reading]
+type Read = tuple[Stretch, Reading]
 
 
 def broken_lines(read: list[Read]) -> list[list[Read]]:

@@ -82,11 +82,11 @@ class Strip:
         """In each column."""
         return among(self.answer.labels, *labels).sum(axis=0)
 
-    def whole(self) -> "Stretch":
+    def whole(self) -> Stretch:
         """The quad, whatever the segmenter saw in it."""
         return Stretch(self, max(0, round(self.inner[0])), min(self.width, round(self.inner[1]) + 1))
 
-    def lines(self) -> list["Stretch"]:
+    def lines(self) -> list[Stretch]:
         """Those that reach into the quad."""
         counts, within, em = self.ink.sum(axis=0), self.answer.within, self.whole().em
         spans: list[list[int]] = []
@@ -206,7 +206,7 @@ class Stretch:
     def is_formula(self) -> bool:
         return bool(self.strip.count(Label.MATHS)[self.left : self.right].sum() > self.ink.sum() / 2)
 
-    def part(self, left: int, right: int) -> "Stretch":
+    def part(self, left: int, right: int) -> Stretch:
         """Trimmed to its ink."""
         inked = left + np.flatnonzero(self.ink[:, left - self.left : right - self.left].any(axis=0))
         left, right = (int(inked[0]), int(inked[-1]) + 1) if inked.size else (left, max(right, left + 1))

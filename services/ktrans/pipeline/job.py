@@ -27,7 +27,7 @@ SCANS_AHEAD = 4
 """Each may hold a still."""
 SLIDES_AHEAD = 2
 
-Report = Callable[[Progress], None]
+type Report = Callable[[Progress], None]
 
 
 class Medium(Protocol):

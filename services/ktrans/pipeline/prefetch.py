@@ -3,12 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def prefetch(items: Iterable[T], limit: int) -> Iterator[T]:
+def prefetch[T](items: Iterable[T], limit: int) -> Iterator[T]:
     """The same items, made in another thread, at most `limit` before they are taken. None of them may be None."""
     source = iter(items)
     pool = ThreadPoolExecutor(1)

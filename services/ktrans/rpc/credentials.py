@@ -4,15 +4,13 @@ import hmac
 from collections.abc import Callable
 from ipaddress import ip_address
 from pathlib import Path
-from typing import TypeVar
 
 import grpc
 
 from ktrans.errors import CredentialsError, UsageError
 from ktrans.settings import Settings
 
-T = TypeVar("T")
-Gate = Callable[[str], T]
+type Gate[T] = Callable[[str], T]
 """Takes a call's bearer token, empty if it has none, and gives what serves that caller, or refuses."""
 
 
@@ -24,7 +22,7 @@ def is_loopback(address: str) -> bool:
         return host == "localhost"
 
 
-def stage_gate(stage: T, settings: Settings) -> Gate[T]:
+def stage_gate[T](stage: T, settings: Settings) -> Gate[T]:
     """Without a secret it lets anyone in, so such a stage may only listen on loopback."""
 
     def admit(bearer: str) -> T:

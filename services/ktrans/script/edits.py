@@ -2,7 +2,6 @@
 
 import unicodedata
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -14,8 +13,6 @@ from ktrans.contracts.text import InlineObject, Line, Role, TextRange
 from ktrans.contracts.translation import Origin, Translation
 from ktrans.errors import InputError
 from ktrans.language import markup
-
-Ranged = TypeVar("Ranged", TextRange, InlineObject)
 
 LONGEST_TEXT = 4000
 """In characters, as for the translator."""
@@ -69,7 +66,7 @@ def with_source(track: Track, text: str) -> Track:
         return track
     places = _places(old.text, text)
 
-    def moved(found: Ranged) -> Ranged:
+    def moved[Ranged: (TextRange, InlineObject)](found: Ranged) -> Ranged:
         start, end = (places[min(max(at, 0), len(old.text))] for at in (found.start, found.end))
         return replace(found, start=start, end=end)
 

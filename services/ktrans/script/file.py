@@ -61,7 +61,7 @@ def _upgraded(track: Any) -> Any:
     return track
 
 
-def _parsed(kind: type[wire.T], document: Any) -> wire.T:
+def _parsed[T](kind: type[T], document: Any) -> T:
     try:
         return wire.from_message(kind, json_format.ParseDict(document, wire.message_class(kind)()))
     except (json_format.ParseError, TypeError) as error:

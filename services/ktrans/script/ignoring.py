@@ -23,12 +23,12 @@ class Ignored:
     zones: tuple[tuple[Box, Span], ...] = ()
 
     @staticmethod
-    def parse(specs: list[str], start: Nanos = 0) -> "Ignored":
+    def parse(specs: list[str], start: Nanos = 0) -> Ignored:
         """Each is `X,Y,WIDTH,HEIGHT`, `FROM-TO` or both, joined by `@`. Times count from `start`."""
         return Ignored(tuple(_zone(spec, start) for spec in specs))
 
     @staticmethod
-    def always(boxes: list[Box]) -> "Ignored":
+    def always(boxes: list[Box]) -> Ignored:
         return Ignored(tuple((box, ALWAYS) for box in boxes))
 
     def hides(self, box: Box) -> bool:

@@ -37,7 +37,7 @@ class FaceReading:
         return max(self.kinds, key=self.kinds.__getitem__)
 
     @classmethod
-    def from_logits(cls, logits: np.ndarray) -> "FaceReading":
+    def from_logits(cls, logits: np.ndarray) -> FaceReading:
         kinds = np.exp(logits[: len(KINDS)] - logits[: len(KINDS)].max())
         bold, italic, *effects = ((1 + np.tanh(logits[len(KINDS) :] / 2)) / 2).tolist()
         shares = (kinds / kinds.sum()).tolist()

@@ -93,7 +93,7 @@ def set_box(box: list[Item], picture: Box, largest: float = 1.0, *, settled: boo
     return best
 
 
-def _settings(box: list[Item], picture: Box, scale: float) -> Iterator["_Setting"]:
+def _settings(box: list[Item], picture: Box, scale: float) -> Iterator[_Setting]:
     wrapped = [item for item in box if item.lines > 1]
     margins = [Margins.SOURCE, Margins.FREE] if wrapped and not _is_enclosed(box) else [Margins.FREE]
     anchored = box[0].subject.block.listed or (box[0].flush and scale > COMFORTABLE)

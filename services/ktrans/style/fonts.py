@@ -164,5 +164,5 @@ def _faces_in(path: Path) -> list[Face]:
                 for index, font in enumerate(fonts)
                 if font["OS/2"].usWidthClass == 5 and ("glyf" in font or "CFF " in font) and "COLR" not in font
             ]
-    except (OSError, KeyError, TTLibError):
+    except OSError, KeyError, TTLibError:
         return []  # One broken font among hundreds must not stop a job.

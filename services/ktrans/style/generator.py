@@ -1,6 +1,6 @@
 """Repaints a typeset line in the finish of a source crop: its outline, shadow, gradient, texture and blur."""
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -17,7 +17,6 @@ from ktrans.style.grain import grain
 if TYPE_CHECKING:
     from torch import Tensor
 
-Array = TypeVar("Array", np.ndarray, "Tensor")
 
 HEIGHT, STYLE_WIDTH = 64, 256
 INK_HEIGHT = 44
@@ -84,7 +83,7 @@ def depths(height: int) -> np.ndarray:
     return np.clip((np.arange(height, dtype=np.float32) - height / 2) / INK_HEIGHT + 0.5, 0, 1)
 
 
-def compose(layers: Array, colours: Array, depth: Array) -> tuple[Array, list[Array]]:
+def compose[Array: (np.ndarray, Tensor)](layers: Array, colours: Array, depth: Array) -> tuple[Array, list[Array]]:
     """Premultiplied RGB, and how much of each pixel shows each layer. Arrays are batches, with channels first.
 
     The colours are the fill's top and bottom, the outline's and the shadow's.

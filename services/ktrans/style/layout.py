@@ -21,7 +21,7 @@ SAME_SIZE = 0.03
 LINED_UP = 0.5
 """In ems."""
 
-TextBox = list[Item]
+type TextBox = list[Item]
 
 
 def lay_out(

@@ -74,7 +74,7 @@ class ObstacleMap:
                     near = edges[index][box.slices]
                     _wipe(near, text | ringing & (near < RINGING_LEVELS))
                     sides[index][box.slices][text] = 0
-        return list(map(cv2.max, edges, sides))
+        return list(map(cv2.max, edges, sides, strict=True))
 
     def _footprint(self, line: Line) -> tuple[Box, np.ndarray, np.ndarray]:
         box = line.box.grown(0.6 * line.height + RINGING) & self.picture

@@ -24,7 +24,7 @@ EXTENTS = {False: (0.76, 0.22), True: (0.86, 0.12)}
 LONGEST_WORD = 3
 """Chinese characters that are moved to the next line so that a word stays whole."""
 
-Mark = Pen | Cutout
+type Mark = Pen | Cutout
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Run:
     cutout: Cutout | None = None
 
 
-Word = list[Run]
+type Word = list[Run]
 """What stands between two places where a line may break, with the space that follows."""
 
 

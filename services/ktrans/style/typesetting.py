@@ -36,7 +36,7 @@ class Sheet:
     pixels: np.ndarray
     lines: list[tuple[str, Box]]
 
-    def over(self, other: "Sheet") -> "Sheet":
+    def over(self, other: Sheet) -> Sheet:
         return Sheet(self.box, self.pixels + other.pixels * (1 - self.pixels[..., 3:]), self.lines)
 
 

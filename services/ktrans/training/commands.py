@@ -127,4 +127,4 @@ def _markdown(rows: Sequence[Mapping[str, str | int | float]]) -> str:
     texts = [[f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in line] for line in cells]
     lines = [columns, ["---"] * len(columns), *texts]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths, strict=True))} |" for line in lines)

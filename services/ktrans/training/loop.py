@@ -1,6 +1,7 @@
 """Trains a network, from its start or from where its run stopped."""
 
 import math
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -48,8 +49,17 @@ def train(
     peaks = [optimiser.defaults["lr"] for optimiser in task.optimisers]
     history = _resume(run, recipe, task)
     draws = range(len(history) * task.batch_size, recipe.steps * task.batch_size)
+    # Forked workers share the corpus. Any other kind is sent a copy of the whole task, its networks included.
+    start = "fork" if workers and sys.platform == "linux" else None
     # A loader with no generator of its own takes a number from torch's, and a resumed run would then drift.
-    loader = DataLoader(_Draws(task), task.batch_size, sampler=draws, num_workers=workers, generator=torch.Generator())
+    loader = DataLoader(
+        _Draws(task),
+        task.batch_size,
+        sampler=draws,
+        num_workers=workers,
+        multiprocessing_context=start,
+        generator=torch.Generator(),
+    )
     for step, samples in enumerate(loader, len(history) + 1):
         for optimiser, peak in zip(task.optimisers, peaks, strict=True):
             optimiser.param_groups[0]["lr"] = peak * (_anneal(step / (recipe.steps + 1)) if task.anneals else 1)

@@ -49,7 +49,7 @@ class ChatServer:
             if self._takes_options:
                 try:
                     return self._complete(plain | options)
-                except (openai.BadRequestError, openai.UnprocessableEntityError):
+                except openai.BadRequestError, openai.UnprocessableEntityError:
                     # Older servers refuse schemas, and reasoning models refuse the other two.
                     reply = self._complete(plain)
                     self._takes_options = False

@@ -87,7 +87,7 @@ def _download(repository: str) -> Path:
 def _check_convertible(spec: str, folder: Path) -> None:
     try:
         kind = json.loads((folder / "config.json").read_bytes())["model_type"]
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         kind = None
     if kind not in CONVERTIBLE:
         raise ModelError(f"{spec} is not a quickmt, Marian or T5 model; serve other models behind a URL")

@@ -21,7 +21,7 @@ ENCLOSED = regex.compile(r"\([^()]+\)|（[^（）]+）|\[[^\[\]]+\]|“[^“”]
 UNPAIRED = regex.compile(r"^[(（](?=[^)）]*$)|(?<=^[^(（]*)[)）]$")
 """One bracket of a remark that goes on in another block."""
 
-Piece = TranslationUnit | str
+type Piece = TranslationUnit | str
 
 
 def cut(unit: TranslationUnit) -> list[Piece]:

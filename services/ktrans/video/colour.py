@@ -11,7 +11,7 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 
-Planes = list[np.ndarray]
+type Planes = list[np.ndarray]
 """Y, U and V of an upright picture, as uint8 or, above 8 bits, uint16."""
 
 BT601, BT709, BT2020 = (0.299, 0.114), (0.2126, 0.0722), (0.2627, 0.0593)

@@ -50,14 +50,14 @@ def picture_stream(container: av.container.InputContainer) -> av.VideoStream:
     raise InputError("it has no video stream")
 
 
-def open_video(path: Path) -> "Video":
+def open_video(path: Path) -> Video:
     """Every step of a job opens the same file, so its frame table is kept."""
     status = path.stat()
     return _open_video(path, status.st_size, status.st_mtime_ns)
 
 
 @lru_cache(maxsize=8)
-def _open_video(path: Path, size: int, modified: int) -> "Video":
+def _open_video(path: Path, size: int, modified: int) -> Video:
     if not size:
         raise InputError("the file is empty")
     try:

@@ -11,7 +11,7 @@ from ktrans.language.chinese import respell
 from ktrans.language.detection import count_words, is_in_target
 from ktrans.language.tags import base_of, find_language, same_language
 
-Table = list[list[str]]
+type Table = list[list[str]]
 
 HEADER_WITHIN_ROWS = 20
 """Not counting empty ones. Enough for a title and a few lines of instructions."""

@@ -71,7 +71,7 @@ def _url(settings: Settings) -> URL:
         return URL.create("sqlite", database=str(folder / "records.sqlite"))
     try:
         url = make_url(settings.database.get_secret_value())
-    except (exc.ArgumentError, ValueError):
+    except exc.ArgumentError, ValueError:
         url = None
     if not url or url.get_backend_name() not in ("postgres", "postgresql"):
         raise UsageError("KTRANS_DATABASE must be postgresql://USER:PASSWORD@HOST/NAME")

@@ -1,8 +1,7 @@
 """A job's script, and its revisions."""
 
 from collections.abc import Iterable
-
-import zstandard
+from compression import zstd
 
 from ktrans.contracts import wire
 from ktrans.contracts.script import Script, Track
@@ -20,7 +19,7 @@ def script_of(row: JobRow) -> Script:
 def encoded_script(row: JobRow) -> bytes:
     if row.script is None:
         raise StateError("the job has no script yet")
-    return zstandard.decompress(row.script)
+    return zstd.decompress(row.script)
 
 
 def store_script(row: JobRow, script: Script) -> None:
@@ -30,7 +29,7 @@ def store_script(row: JobRow, script: Script) -> None:
 def store_encoded(row: JobRow, encoded: bytes, tracks: Iterable[Track]) -> None:
     """Leaves the revision alone, since drawing also stores its findings about unchanged text."""
     shown = [track for track in tracks if track.appearances]
-    row.script = zstandard.compress(encoded)
+    row.script = zstd.compress(encoded)
     row.tracks, row.flagged_tracks = len(shown), sum(bool(track.all_doubts) for track in shown)
 
 

@@ -69,7 +69,7 @@ class CourseRow(Base):
     name: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
-    members: Mapped[list["MemberRow"]] = relationship(cascade="all, delete-orphan", passive_deletes=True)
+    members: Mapped[list[MemberRow]] = relationship(cascade="all, delete-orphan", passive_deletes=True)
 
     @property
     def prefix(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any
 
 from ktrans import logs
 from ktrans.contracts import wire
@@ -21,8 +21,6 @@ from ktrans.storage.files import short_digest
 KEPT_CALLS = {"read", "segment", "follow", "read_styles", "translate", "erase"}
 """The read step's calls, and erasing, which no edit changes. Scanning, drawing and rendering are kept whole."""
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
 class Checkpoints:
@@ -30,7 +28,7 @@ class Checkpoints:
     prefix: str
     """Of the job's blobs."""
 
-    def result(self, step: str, inputs: object, kind: type[T], work: Callable[[], T]) -> T:
+    def result[T](self, step: str, inputs: object, kind: type[T], work: Callable[[], T]) -> T:
         """What a release with another script format kept is not used: its blocks would lack what this one needs."""
         key = f"{self.prefix}/checkpoints/{step}/{FORMAT_VERSION}-{short_digest(wire.dumps(inputs))}"
         if self.holds(step, key):

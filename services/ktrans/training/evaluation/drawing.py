@@ -21,7 +21,7 @@ from ktrans.training.synthesis.corpus import Corpus, Language
 from ktrans.training.synthesis.lettering import FontChoice
 from ktrans.training.synthesis.pairs import DIRECTIONS, make_pair, pick_text
 
-Figures = dict[str, str | int | float]
+type Figures = dict[str, str | int | float]
 TARGET = "target"
 WORST_ROWS = 5  # A sheet ends with the samples on which the last method is farthest from the target.
 

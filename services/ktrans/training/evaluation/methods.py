@@ -16,7 +16,7 @@ from ktrans.training.recipe import Network
 from ktrans.training.synthesis.capture import to_bytes
 from ktrans.training.tasks.task import channels_first
 
-Method = Callable[[StageOutputs], Picture]
+type Method = Callable[[StageOutputs], Picture]
 TYPESET, GENERATOR, NEUTRAL, AUTO = "typeset", "generator", "generator, neutral content", "auto"
 
 

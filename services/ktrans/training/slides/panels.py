@@ -11,7 +11,7 @@ ITEMS = 9
 
 CODE_CELL = -1
 
-Panel = Callable[[Author, int, int], str]
+type Panel = Callable[[Author, int, int], str]
 
 
 def paragraph(html: str, style: str = "") -> str:

@@ -16,7 +16,7 @@ COMPLETE = {"sans": "Noto Sans CJK SC", "serif": "Noto Serif CJK SC", "hand": "L
 MATHS_FACES = ("TeX Gyre Termes Math", "STIX Math", "TeX Gyre Pagella Math", "TeX Gyre DejaVu Math")
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
 
-Rgb = tuple[int, ...]
+type Rgb = tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """What is known of a synthetic slide, and its files."""
 
+from compression import zstd
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
-import zstandard
 from pydantic import BaseModel, TypeAdapter
 
 from ktrans.contracts.geometry import Box
@@ -100,11 +100,11 @@ def _spread(plane: np.ndarray) -> np.ndarray:
 def save(slide: TrueSlide, path: Path) -> None:
     planes = np.stack([*cv2.split(slide.picture), slide.coverage, slide.labels, slide.behind, slide.owners])
     with replacing(path) as draft:
-        draft.write_bytes(zstandard.compress(planes.tobytes() + LINES.dump_json(slide.lines), 1))
+        draft.write_bytes(zstd.compress(planes.tobytes() + LINES.dump_json(slide.lines), 1))
 
 
 def load(path: Path) -> TrueSlide:
-    data, size = zstandard.decompress(path.read_bytes()), 7 * HEIGHT * WIDTH
+    data, size = zstd.decompress(path.read_bytes()), 7 * HEIGHT * WIDTH
     planes = np.frombuffer(data, np.uint8, size).reshape(7, HEIGHT, WIDTH)
     *colours, coverage, labels, behind, owners = planes
     return TrueSlide(cv2.merge(colours), coverage, labels, behind, owners, LINES.validate_json(data[size:]))

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict
 
 from ktrans.errors import ModelError
 
-Split = Literal["train", "test"]
-Language = Literal["en", "zh"]
+type Split = Literal["train", "test"]
+type Language = Literal["en", "zh"]
 SPLITS: tuple[Split, ...] = ("train", "test")
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
 INDEX = "corpus.json"

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from ktrans.training.recipe import Recipe
 from ktrans.training.synthesis.corpus import Corpus
 
-Batch = dict[str, Tensor]
-Losses = dict[str, Tensor]
+type Batch = dict[str, Tensor]
+type Losses = dict[str, Tensor]
 GRADIENT_NORM_LIMIT = 5.0  # One odd batch must not undo a short run.
 
 
