@@ -36,7 +36,7 @@ def free_ports(count):
 
 @contextmanager
 def cpu_triton(folder, queue_microseconds=QUEUE_MICROSECONDS):
-    subprocess.run(["make", "--assume-old=.venv/installed", ".venv-triton/installed"], cwd=ROOT, check=True)
+    subprocess.run(["make", ".venv-triton/installed"], cwd=ROOT, check=True)
     http, grpc, metrics = free_ports(3)
     command = [
         sys.executable, "-m", "ktrans.inference.cpu_triton", ROOT / ".venv-triton", folder / "models",

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-import sysconfig
+import subprocess
 from pathlib import Path
 
 import typer
@@ -28,6 +28,14 @@ def derive(repository: Path, queue_microseconds: int | None) -> None:
         shutil.copyfile(Path(__file__).with_name("python_backend.py"), path.parent / "1" / "model.py")
 
 
+def _python_of(venv: Path) -> tuple[str, str]:
+    """The version of the venv's Python, which is older than ours, and the folder of its libpython."""
+    script = "import sysconfig; print(sysconfig.get_python_version(), sysconfig.get_config_var('LIBDIR'))"
+    answer = subprocess.check_output([venv / "bin" / "python", "-I", "-c", script], text=True)
+    version, _, libraries = answer.strip().partition(" ")
+    return version, libraries
+
+
 def serve(
     venv: Path,
     folder: Path,
@@ -39,7 +47,8 @@ def serve(
     """Becomes the server that VENV holds, with a repository that it writes into FOLDER."""
     assemble(folder)
     derive(folder, queue_microseconds)
-    venv, version = venv.resolve(), sysconfig.get_python_version()
+    venv = venv.resolve()
+    version, libraries = _python_of(venv)
     packages = venv / "lib" / f"python{version}" / "site-packages"
     home = packages / "pytriton" / "tritonserver"
     server, stub = home / "bin" / "tritonserver", home / "backends" / "python" / "triton_python_backend_stub"
@@ -52,7 +61,7 @@ def serve(
         "VIRTUAL_ENV": str(venv),
         "PATH": f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}",
         "PYTHONPATH": str(packages),
-        "LD_LIBRARY_PATH": sysconfig.get_config_var("LIBDIR"),
+        "LD_LIBRARY_PATH": libraries,
     }
     ports = {"http": http_port, "grpc": grpc_port, "metrics": metrics_port}
     arguments = [
