@@ -1,12 +1,11 @@
 # Every service, on the CPU.
 # From the repository's root: docker build -f deploy/cpu.Dockerfile -t ktrans-cpu:0.1.0 .
-FROM debian:bookworm-slim AS build
-RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates python3-venv
+FROM python:3.14-slim-bookworm AS build
 COPY . /source
 RUN /source/deploy/install.sh cpu /opt/ktrans
 
-FROM debian:bookworm-slim
-RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates python3 \
+FROM python:3.14-slim-bookworm
+RUN apt-get update && apt-get install --yes --no-install-recommends \
         fonts-noto-cjk fonts-noto-cjk-extra fonts-lxgw-wenkai fonts-liberation2 fonts-dejavu-core fonts-open-sans \
         fonts-crosextra-carlito fonts-crosextra-caladea fonts-lato fonts-roboto-unhinted fonts-cmu fonts-comic-neue \
     && rm -r /var/lib/apt/lists/* \

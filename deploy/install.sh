@@ -4,7 +4,7 @@
 set -eu
 variant=$1 folder=$2 option=${3:-}
 source=$(cd "$(dirname "$0")/.." && pwd)
-"${PYTHON:-python3}" -m venv --clear "$folder"
+"${PYTHON:-python$(cat "$source/.python-version")}" -m venv --clear "$folder"
 pip() { "$folder/bin/pip" --quiet --disable-pip-version-check "$@"; }
 version() { "$folder/bin/python" -c "import importlib.metadata as m; print(m.version('$1'))"; }
 # Where a variant's own file pins a package too, its version wins.

@@ -1,14 +1,11 @@
 # The OCR service alone, on the paddleocr package. It draws nothing, so it has no fonts.
 # From the repository's root: docker build -f deploy/paddleocr.Dockerfile -t ktrans-paddleocr:0.1.0 .
-FROM debian:bookworm-slim AS build
-RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates python3-venv
+FROM python:3.14-slim-bookworm AS build
 COPY . /source
 RUN /source/deploy/install.sh paddleocr /opt/ktrans
 
-FROM debian:bookworm-slim
-RUN apt-get update && apt-get install --yes --no-install-recommends ca-certificates python3 \
-    && rm -r /var/lib/apt/lists/* \
-    && useradd --uid 10001 --no-create-home --home-dir /tmp ktrans \
+FROM python:3.14-slim-bookworm
+RUN useradd --uid 10001 --no-create-home --home-dir /tmp ktrans \
     && install --directory --owner ktrans --group ktrans /data /models
 COPY --from=build /opt/ktrans /opt/ktrans
 ENV KTRANS_PADDLEOCR=hub

@@ -182,7 +182,7 @@ class Video:
 
     def _views(self, frame: av.VideoFrame) -> Planes:
         sample = np.uint8 if self.colour.bits == 8 else np.uint16
-        views = [np.frombuffer(p, sample).reshape(p.height, -1)[:, : p.width] for p in frame.planes]  # type: ignore[call-overload]
+        views = [np.frombuffer(p, sample).reshape(p.height, -1)[:, : p.width] for p in frame.planes]
         return [np.rot90(view, self._turns) for view in views] if self._turns else views
 
     def still(self, time: Nanos) -> np.ndarray:
