@@ -29,6 +29,7 @@ everyone.</i>
 2
 00:00:03,000 --> 00:00:04,000
 If the <b>price</b> falls,
+
 3
 00:00:04,000 --> 00:00:06,000
 people buy more.
@@ -59,9 +60,10 @@ def shown(path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_srt_file_is_translated_at_its_own_times(stage, tmp_path, encoding):
-    (tmp_path / "in.srt").write_text(SRT, encoding, newline="\r\n")
+    careless = SRT.replace("\n\n3\n", "\n3\n")  # Players forgive a forgotten empty line.
+    (tmp_path / "in.srt").write_text(careless, encoding, newline="\r\n")
     cues = translate_file(tmp_path / "in.srt", tmp_path / "out.srt", *stage)
-    assert shown(tmp_path / "out.srt") == TRANSLATED
+    assert played(tmp_path / "out.srt") == TRANSLATED
     assert "<i>大家早上好。</i>" in (tmp_path / "out.srt").read_text("utf-8")
     assert [[doubt.kind for doubt in cue.doubts] for cue in cues] == [[], [], [], [DoubtKind.NO_TRANSLATION]]
 
