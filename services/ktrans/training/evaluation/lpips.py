@@ -17,7 +17,8 @@ class Lpips:
     def __init__(self, device: torch.device) -> None:
         self._weights = {name: value for name, value in hub_weights(MODEL, device).items() if "features" in name}
         with files("torchmetrics").joinpath("functional/image/lpips_models/vgg.pth").open("rb") as file:
-            linear = torch.load(file, map_location=device, weights_only=True)
+            # Its format is too old for `weights_only`. It is part of the package, and as trusted as the package's code.
+            linear = torch.load(file, map_location=device, weights_only=False)
         self._linear = [linear[f"lin{stage}.model.1.weight"] for stage in range(len(STAGES))]
 
     def __call__(self, images: Tensor) -> Tensor:
