@@ -1,5 +1,7 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
+# Seconds. Some hosts set this to years, which overflows the timer of the hub's client.
+export HF_HUB_ETAG_TIMEOUT := 300
 
 .PHONY: setup demo test test-wheel lint protos
 
