@@ -128,7 +128,7 @@ def test_leaders_lengthen_and_shorten_and_the_entries_keep_one_size(rig):
     assert len({out.track(words).style.size for words in memory}) == 1
     for row, words in enumerate(memory.values()):
         line = out.after[140 + 70 * row : 180 + 70 * row]
-        text = Box.of_mask(line[:24, :790].max(axis=2) < 150)
+        text = Box.of_mask(line[:26, :790].max(axis=2) < 150)
         inked = np.flatnonzero(line[:, text.right : 790].min(axis=(0, 2)) < 150)
         assert rig.read(np.ascontiguousarray(line[:, : text.right + 6])) == letters(words)
         assert 4 < inked[0] < 30 and np.diff(inked).max() < 12
@@ -410,14 +410,14 @@ def test_a_chinese_list_number_takes_english_punctuation(rig):
 
 
 def test_a_name_that_needs_no_translation_shrinks_with_its_list(rig):
-    memory = {"先安装所需的全部软件": "First install all of the software that is needed", "然后启动": "Then start it"}
+    memory = {"先安装所需的全部软件": "First install all of the software that the whole of this course needs", "然后启动": "Then start it"}
     items = [Text(words, 90, 130 + 50 * row, 36, bullet="•") for row, words in enumerate([*memory, "Docker Compose"])]
     slide = Slide(
         items,
         shapes=[
             rectangle(Box(680, 0, 960, 540), NAVY),
-            rectangle(Box(0, 250, 960, 540), NAVY),
-            rectangle(Box(0, 0, 960, 88), NAVY),
+            rectangle(Box(0, 262, 960, 540), NAVY),
+            rectangle(Box(0, 0, 960, 92), NAVY),
         ],
     )
     sizes = [block.lines[0].segmentation.em for block in rig.blocks(rig.still(slide, memory, "en").after)]

@@ -9,8 +9,8 @@ from ktrans.contracts.fusion import EraseRequest, EraseResponse
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label, Line
 from ktrans.fusion.inpaint import inpaint
-from ktrans.fusion.label import find_label, hull
-from ktrans.fusion.page import Page, find_page
+from ktrans.fusion.label import find_label, gaps_between, hull
+from ktrans.fusion.page import PLAIN_SHARE, Page, find_page
 from ktrans.imaging.fill import smooth_fill
 from ktrans.imaging.labels import among
 from ktrans.imaging.lines import quad_mask
@@ -72,11 +72,16 @@ def erase(request: EraseRequest) -> EraseResponse:
     ring = (distance > furthest / 2) & (distance <= furthest + 3)
     around = ring & clear
     page = find_page(crop, around, far)
+    between = gaps_between(distance, furthest)
+    # A page that shows round the text but not between its glyphs lies beyond a bar.
+    hidden = page is None or (between.any() and page.off[between].mean() > PLAIN_SHARE)
+    label = find_label(crop, distance, ring, furthest) if hidden else None
+    page = page if label is None else None
     if earlier is not None and not (page and page.flat) and _shows_background(earlier, crop, glyphs, far & around):
         filled, hole = _from_earlier(text, earlier)
     elif page:
         filled, hole = _from_page(text, page)
-    elif (label := find_label(crop, distance, ring, furthest)) is not None:
+    elif label is not None:
         hole = grow(glyphs, 2) & ~text.kept(foreign) | grow(glyphs, 3) & label | glyphs
         hole &= hull(label)
         filled = cv2.convertScaleAbs(smooth_fill(crop, label & ~hole))
@@ -124,7 +129,7 @@ def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, n
         strokes = find_strokes(crop, line, box)
         place = strokes.box.within(box).slices
         glyphs[place] |= strokes.glyphs | strokes.decoration
-        own[place] |= strokes.glyphs | ~among(strokes.labels, Label.BACKGROUND, Label.OTHER, Label.PROSE)
+        own[place] |= strokes.glyphs | ~among(strokes.labels, Label.BACKGROUND, Label.OTHER, Label.PROSE, Label.EFFECT)
         foreign[place] |= strokes.foreign
         inside |= quad_mask(line, box)
     # One line's view of its neighbour, and specks that cling to a glyph, are the text's own.
@@ -150,6 +155,9 @@ def _reach(residual: np.ndarray, distance: np.ndarray, usable: np.ndarray, furth
     showing = np.abs(means - means[-1]) > np.maximum(least, SYSTEMATIC * spreads)
     # However rough the background, a soft edge falls off steadily.
     showing[:-1] |= np.cumprod(np.diff(means) * -np.sign(means[0]) > SOFT_EDGE).astype(bool)
+    # The ring in which an outline ends is only partly covered by it.
+    away = (means - means[-1]) * np.sign(means[-1] - means[0])
+    showing[1:] |= (away[:-1] > least) & (away[1:] > least / 5)
     # A sharpened edge crosses the background's level between its blur and its halo.
     quiet = np.flatnonzero(~showing[2:-1] & ~showing[3:])
     return (quiet[0] + 1 if quiet.size else max(1, len(showing) - 1)) + 0.45

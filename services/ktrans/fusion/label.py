@@ -18,9 +18,8 @@ TIGHT = 0.15
 
 def find_label(crop: np.ndarray, distance: np.ndarray, ring: np.ndarray, furthest: float) -> np.ndarray | None:
     """The label's own pixels. `distance` is from the glyphs, and no outline or shadow reaches past `furthest`."""
-    glyphs, size = distance == 0, 2 * round(furthest) + 1
-    line = cv2.morphologyEx(glyphs.view(np.uint8), cv2.MORPH_CLOSE, np.ones((size, size), np.uint8)) > 0
-    gaps, grey = line & (distance > 1.5), cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    glyphs, gaps = distance == 0, gaps_between(distance, furthest)
+    grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
     if not gaps.any():
         return None
     tone = percentile(grey[gaps], 50)
@@ -35,6 +34,13 @@ def find_label(crop: np.ndarray, distance: np.ndarray, ring: np.ndarray, furthes
     label = alike & (np.bincount(pieces[gaps], minlength=count) > 0)[pieces]
     is_outline = np.count_nonzero(label & (distance > furthest)) < furthest**2
     return None if is_outline or label[gaps].mean() < MOSTLY or label[ring].mean() > 1 - TIGHT else label
+
+
+def gaps_between(distance: np.ndarray, furthest: float) -> np.ndarray:
+    """What lies among the glyphs, clear of their soft edges."""
+    size = 2 * round(furthest) + 1
+    line = cv2.morphologyEx((distance == 0).view(np.uint8), cv2.MORPH_CLOSE, np.ones((size, size), np.uint8)) > 0
+    return line & (distance > 1.5)
 
 
 def hull(label: np.ndarray) -> np.ndarray:

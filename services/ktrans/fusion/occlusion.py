@@ -18,6 +18,10 @@ ENCLOSED = 0.02
 """In squared line heights: the least area of stroke that shows whether a change passes behind it."""
 WIDESPREAD = 0.3
 """A change of this share of what lies round the strokes, that spares them, is a new background."""
+INTACT = 0.01
+"""Of the strokes' middles. Nothing passes in front of most of a line and alters less."""
+PICTURED = 0.6
+"""A background with less than this share in one colour is a picture. Footage changes along more than this share."""
 POINTER = 1.5
 """In line heights."""
 RECOLOURED = 0.9
@@ -72,7 +76,7 @@ class Expectation:
         nothing = uncovered = np.zeros_like(changed)
         if hidden.any() and changed[hidden].mean() > 0.2 > changed[grow(hidden, 3) & ~hidden].mean():
             uncovered, changed = hidden, changed & ~hidden
-        if self._page_share > 0.6:
+        if self._page_share > PICTURED:
             # Bare page where a pointer or a neighbour used to be is not in front of anything.
             changed &= ~self._is_page(frame) | glyphs
         if np.count_nonzero(changed) <= SPECK * self._line_height:
@@ -81,9 +85,15 @@ class Expectation:
         difference = cv2.absdiff(frame, self._source[window.slices])
         altered = cores & (cv2.inRange(difference, (0, 0, 0), tuple((2.5 * TOLERANCE).tolist())) == 0)
         widespread = np.count_nonzero(changed & around) > WIDESPREAD * np.count_nonzero(self._around)
-        if widespread and np.count_nonzero(altered) < UNTOUCHED / 3 * np.count_nonzero(cores):
+        spoiled = np.count_nonzero(altered) / max(1, np.count_nonzero(cores))
+        if (widespread and spoiled < UNTOUCHED / 3) or (spoiled < INTACT and self._is_footage(changed & around)):
             return Occlusion(nothing, ~nothing, nothing)
         return Occlusion(*self._sorted(changed, altered, glyphs, cores), uncovered)
+
+    def _is_footage(self, changed: np.ndarray) -> bool:
+        """A picture that has just begun to move changes here and there, all along the line."""
+        along = grow(changed.any(axis=0)[None], self._line_height / 2)
+        return bool(self._page_share < PICTURED and along.sum() > PICTURED * self._around.any(axis=0).sum())
 
     def _sorted(
         self, changed: np.ndarray, altered: np.ndarray, glyphs: np.ndarray, cores: np.ndarray

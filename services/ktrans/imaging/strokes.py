@@ -20,6 +20,8 @@ INK = 0.4
 """The coverage above which a pixel belongs to a glyph."""
 SAME_INK = 0.3
 """Of its contrast."""
+MISLED = 30
+"""Levels. A background that is this far from what lies close to the glyphs is not theirs."""
 FRINGE = 2
 """Pixels round a stroke that its soft edge and its subsampled colour reach."""
 
@@ -47,19 +49,35 @@ def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Stroke
     crop, labels, slack = image[box.within(at).slices], labels_in(line, box), max(1.0, 0.7 * label_size(line))
     own, decoration, foreign = among(labels, *GLYPHS), among(labels, Label.DECORATION), among(labels, Label.OTHER)
     plain = among(labels, Label.BACKGROUND, Label.BAND)
-    missed = _missed(crop, own, plain, quad_mask(line, box))
-    own, plain = own | missed, plain & ~missed
-    background = smooth_fill(crop, ~grow(~plain, max(FRINGE, slack)))
+    missed = _missed(crop, own, plain, foreign, quad_mask(line, box))
+    own, plain, foreign = own | missed, plain & ~missed, foreign & ~missed
+    background = _background(crop, plain, own, max(FRINGE, slack))
     difference = crop - background
     glyphs = own
     if own.any():
-        near = own | grow(own, slack) & plain
+        lighter = difference @ LUMA > 0
+        near = own | grow(own, slack + 1) & (plain | among(labels, Label.EFFECT)) & (
+            lighter == (lighter[own].mean() > 0.5)
+        )
         glyphs = near & (_coverage(difference, own, line.height) > INK) | ~grow(~own, slack)
     return Strokes(box, labels, glyphs, decoration, foreign, background, difference)
 
 
-def _missed(crop: np.ndarray, own: np.ndarray, plain: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """What the segmenter passed over, though it has the ink's colour and lies wholly in the quad."""
+def _background(crop: np.ndarray, plain: np.ndarray, own: np.ndarray, fringe: float) -> np.ndarray:
+    """From what lies clear of all strokes. On a tight bar that is the page beyond it, and the gaps must tell."""
+    background = smooth_fill(crop, ~grow(~plain, fringe))
+    inked = own.sum(axis=1, keepdims=True)
+    gaps = ~grow(~plain, 1) & (inked > inked.max() / 4)
+    close = gaps & grow(own, fringe)
+    if close.any() and percentile(np.abs(crop[close] - background[close]).max(axis=1), 80) > MISLED:
+        return smooth_fill(crop, gaps)
+    return background
+
+
+def _missed(
+    crop: np.ndarray, own: np.ndarray, plain: np.ndarray, foreign: np.ndarray, inside: np.ndarray
+) -> np.ndarray:
+    """What the segmenter passed over or cut off a glyph, though it has the ink's colour and lies wholly in the quad."""
     around = inside & plain
     if not own.any() or not around.any():
         return np.zeros_like(own)
@@ -68,7 +86,8 @@ def _missed(crop: np.ndarray, own: np.ndarray, plain: np.ndarray, inside: np.nda
     ink = np.median(colours[away >= percentile(away, 50)], axis=0)
     slack = SAME_INK * float(np.abs(ink - ground).max())
     count, shapes = cv2.connectedComponents(alike := cv2.inRange(crop, ink - slack, ink + slack))
-    return (alike > 0) & plain & (np.bincount(shapes[~inside], minlength=count) == 0).take(shapes)
+    outside, owned, other = (np.bincount(shapes[mask], minlength=count) for mask in (~inside, own, foreign))
+    return (alike > 0) & (plain | foreign & (owned > 4 * other).take(shapes)) & (outside == 0).take(shapes)
 
 
 def _coverage(difference: np.ndarray, own: np.ndarray, height: float) -> np.ndarray:

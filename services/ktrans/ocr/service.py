@@ -17,12 +17,12 @@ from ktrans.contracts.text import Line, Segmentation
 from ktrans.imaging.rectify import rectified
 from ktrans.language.writing import is_wide
 from ktrans.ocr.blocks import group
-from ktrans.ocr.decorations import settle_decorations
 from ktrans.ocr.gaps import broken_lines, spanning_quad
 from ktrans.ocr.joiner import Joiner
 from ktrans.ocr.networks import Detector, Reading, Recogniser
 from ktrans.ocr.quads import find_quads, runs_upright
 from ktrans.ocr.reading import TEXT, read_lines
+from ktrans.ocr.refining import refine
 from ktrans.ocr.roles import assign_roles
 from ktrans.ocr.rows import rows_of, with_numbers_attached
 from ktrans.ocr.segmenter import Segmenter
@@ -63,7 +63,7 @@ class OcrService:
     def segment(self, request: SegmentRequest) -> SegmentResponse:
         def segmented(line: Line) -> Segmentation:
             whole = Strip(self._segmenter, request.image, line.points, line.vertical).whole()
-            settle_decorations(whole)
+            refine(whole)
             return whole.segmentation(line.points)
 
         return SegmentResponse(each(segmented, request.lines))
@@ -73,7 +73,7 @@ class OcrService:
 
     def _read(self, image: np.ndarray, lines: list[Stretch]) -> list[tuple[Stretch, Reading]]:
         for line in lines:
-            settle_decorations(line)
+            refine(line)
         pairs = zip(lines, read_lines(self._recogniser, image, lines), strict=True)
         return [(line, reading) for line, reading in pairs if reading.confidence >= TEXT or line.is_formula]
 

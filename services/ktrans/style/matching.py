@@ -27,6 +27,8 @@ SAME_PROPORTIONS = 0.1
 CLOSE_SET = 0.8
 """The share of a line's columns that have ink, unless its characters are spaced out."""
 SOFTNESS = (0.0, 0.45, 0.6, 0.8, 1.1, 1.5, 2.1, 3.0)
+AS_SHARP = 1.08
+"""The ratio within which two edges count as equally steep."""
 LIGHT = 0.82
 """Of the regular face's stroke width."""
 SHOWS_LIGHT = 4.5
@@ -51,10 +53,9 @@ def match(guess: Type, crop: LineCrop, objects: list[InlineObject], size: float)
     face = guess if is_wide(text) else _recognise(guess, text, source[ink.slices])
     size = _size(face, text, ink, size, close_set=crop.glyphs[:, columns].any(axis=0).sum() > CLOSE_SET * ink.width)
     drawn, sharpness = set_line(face, text, size), _sharpness(source)
-    softness = min(
-        (value for value in SOFTNESS if value < 0.08 * size + 0.3),
-        key=lambda value: abs(_sharpness(softened(drawn, value)) - sharpness),
-    )
+    # Blur hardly changes this measure for thin strokes, so the least that comes near is taken.
+    tried = [value for value in SOFTNESS if value < 0.08 * size + 0.3]
+    softness = next((each for each in tried if _sharpness(softened(drawn, each)) < AS_SHARP * sharpness), tried[-1])
     drawn = softened(drawn, softness)
     light = face.weight == 400 and SHOWS_LIGHT < stroke_width(drawn) > stroke_width(source) / LIGHT
     return FaceMatch(face.family, size, softness, peak(drawn), light)

@@ -41,7 +41,8 @@ def find_names(text: str, source: str, target: str) -> list[Fixed]:
     spans = [match.span() for match in INTRODUCED.finditer(text)]
     # German capitalises every noun, and the words that we know are English.
     if base_of(source) in ("en", "zh"):
-        spans += [match.span() for match in FULL_NAME.finditer(text, overlapped=True) if _is_person(*match.groups())]
+        found = FULL_NAME.finditer(text, overlapped=True)
+        spans += [match.span() for match in found if _is_person(*match.groups()) and not _is_label(match)]
     names = [Fixed(start, end, text[start:end], Kind.NAME) for start, end in spans]
     if base_of(source) == "zh" and len(simplified := respell(text, "zh")) == len(text):
         shares_script = script_of(target) in ("Hans", "Hant", "Jpan")
@@ -61,6 +62,11 @@ def _is_person(first: str, last: str) -> bool:
     short = len(last) == 2 and last.lower() not in FUNCTION_WORDS
     rare = any(stem(part) not in dictionary().english for part in last.split("-"))
     return first not in MODAL_VERBS and (short or rare)
+
+
+def _is_label(name: regex.Match[str]) -> bool:
+    """Two ordinary words that stand alone, such as `Max Price`, are far more often a label than a person."""
+    return name[0] == name.string.strip() and all(stem(word) in dictionary().english for word in name.groups())
 
 
 def _chinese_names(text: str) -> Iterator[tuple[int, int]]:
