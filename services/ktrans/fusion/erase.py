@@ -171,4 +171,6 @@ def _shows_background(earlier: np.ndarray, crop: np.ndarray, hole: np.ndarray, a
     ):
         return False
     edges = edges_of(earlier)
-    return bool(np.percentile(edges[hole], 99.7) <= 1.5 * np.percentile(edges[around], 99.7) + 3)
+    # Beside the edge of a bar, any text would pass for part of the background.
+    most = min(1.5 * np.percentile(edges[around], 99.7) + 3, 0.7 * np.percentile(edges_of(crop)[hole], 99.7))
+    return bool(np.percentile(edges[hole], 99.7) <= most)

@@ -23,7 +23,9 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
         first, second = rows[upper], rows[lower]
         # A sentence may end in a formula on a row of its own, but what stands under a formula does not go on from it.
         opens = first.role is not Role.VERBATIM or upper in following.values()
-        if second.role is Role.VERBATIM and (second.line.height > DISPLAY * second.em or is_code(second.line.text)):
+        if second.role is Role.VERBATIM and (
+            second.line.height > DISPLAY * second.em or second.code > 0.5 or is_code(second.line.text)
+        ):
             continue
         if not opens or lower in following.values() or second.listed or not 1 / SIZES < first.em / second.em < SIZES:
             continue

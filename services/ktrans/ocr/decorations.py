@@ -52,7 +52,7 @@ def settle_bands(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float) ->
 
 
 def settle_rules(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float, baseline: float) -> None:
-    claimed = labels == Label.DECORATION.value
+    claimed = (labels == Label.DECORATION.value) | _low_underlines(labels, own, em, baseline)
     if not claimed.any():
         return
     grey, bar = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.ones((1, round(SHORTEST_RULE * em) | 1), np.uint8)
@@ -73,3 +73,16 @@ def settle_rules(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float, ba
             fits = box == box & own and box.centre.y < baseline + RULE_ROWS[1] * em
             below = claimed & grow(piece, 1) & (box.top > baseline)
             labels[piece | below] = (Label.DECORATION if fits else Label.OTHER).value
+
+
+def _low_underlines(labels: np.ndarray, own: Box, em: float, baseline: float) -> np.ndarray:
+    """TeX draws one below the descenders, where the segmenter takes it for a rule. That would pass the line."""
+    under = Box(own.left, round(baseline), own.right, round(baseline + RULE_ROWS[1] * em)).grown(-PADDING * em, 0)
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats((labels == Label.OTHER.value).view(np.uint8))
+    boxes = [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats.tolist()]
+    prose = (labels == Label.PROSE.value).any(axis=0)
+    fits = [
+        box == box & under and box.height < THICKEST_RULE * em + 1 < box.width / 5 and prose[box.slices[1]].mean() > 0.5
+        for box in boxes
+    ]
+    return np.array(fits)[pieces] & (pieces > 0)

@@ -1,17 +1,22 @@
-"""Finds the lines that a wide gap has broken: a spaced-out heading, an empty bracket, a long blank."""
+"""Which wide gaps end a line, and which lie within one: in a spaced-out heading, an empty bracket, a long blank."""
+
+from itertools import pairwise
 
 import numpy as np
 import regex
 
 from ktrans.contracts.text import Label
-from ktrans.language.writing import word_breaks
+from ktrans.language.writing import is_wide, word_breaks
 from ktrans.ocr.networks import Reading
-from ktrans.ocr.strips import MIDDLE, OFF_CENTRE, Stretch
+from ktrans.ocr.objects import Character
+from ktrans.ocr.strips import MIDDLE, OFF_CENTRE, Stretch, runs
 
 SPACED_OUT = 3.3
 """In ems: the widest gap inside a word, as when two characters are spread to the width of five."""
 BLANK, FORMULA = 8, 1.8
 """In ems: the longest blank, and the gap before a formula that belongs to its sentence."""
+COLUMN_GAP, WORD_GAPS = 0.9, 2.4
+"""Between English words, a gap of so many ems and so many times the usual one parts two cells or labels."""
 LONE = regex.compile(r"(?:^|\s)\p{Han}$")
 OPENS = regex.compile(r"[(（]\s*$|_$")
 CLOSES = regex.compile(r"\s*[)）]|_")
@@ -48,6 +53,22 @@ def _continues(line: list[Read], piece: Read) -> bool:
         return False
     # Single characters in a row of cells make no word. Once two have made one, the rest are spread out too.
     return len(line) > 1 or " " in text or 1 not in word_breaks(text[-1] + reading.text[0])
+
+
+def wide_gaps(line: Stretch, characters: list[Character]) -> list[int]:
+    """The characters that start another line. Chinese authors and programmers put wide gaps within one."""
+    text, mono = "".join(each.text for each in characters), line.mean(line.strip.answer.mono)
+    clear = runs(~line.strip.ink.any(axis=0))
+    gaps = {
+        at: max((right - left for left, right in clear if before.column < (left + right) / 2 < after.column), default=0)
+        for (_, before), (at, after) in pairwise((at, each) for at, each in enumerate(characters) if each.text != " ")
+        if text[at - 1] == " "
+    }
+    if len(gaps) < 3 or is_wide(text) or mono > 0.7:
+        return []
+    least = max(COLUMN_GAP * line.em, WORD_GAPS * float(np.median(list(gaps.values()))))
+    worded = [found.end() for found in regex.finditer(r"\p{L}{2}\)? +(?=\p{L}{2})", text)]
+    return [at for at in worded if gaps.get(at, 0) > least]
 
 
 def spanning_quad(line: list[Read]) -> np.ndarray:

@@ -133,6 +133,8 @@ def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray
             0
         ].column - before[0].column < 1.1 * em:
             continue  # The letters of a broad face.
+        if right - left < em / 2 and stretch.strip.answer.mono[stretch.left + left] > 0.5:
+            continue  # The recogniser places the letters of a typewriter face loosely.
         labelled = is_object[stretch.left + left : stretch.left + right].mean() > 0.5
         shape = Box.of_mask(stretch.ink[:, left:right])
         if (

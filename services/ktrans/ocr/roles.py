@@ -45,6 +45,8 @@ def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
     code = [row for row in rows if row.code > 0.5 and CODE_SIGN.search(row.line.text)]
     rows = [replace(row, objects=[], code=0.0) if _is_typewritten_prose(row, code) else row for row in rows]
     assigned = [replace(row, role=_role(image, row, rows)) if row.role is Role.PROSE else row for row in rows]
+    code = [row for row in assigned if row.role is Role.VERBATIM and row.code > MOSTLY_CODE]
+    assigned = [replace(row, role=Role.VERBATIM) if _is_in_listing(row, code) else row for row in assigned]
     boxes = [row.line.box for row in assigned]
     return [
         replace(row, role=Role.ILLEGIBLE) if row.role is Role.PROSE and _engulfs(row, assigned, boxes) else row
@@ -82,15 +84,19 @@ def _role(image: np.ndarray, row: Row, rows: list[Row]) -> Role:
 
 def _is_typewritten_prose(row: Row, code: list[Row]) -> bool:
     """A sentence in a typewriter face is code only if it stands in a listing."""
-    return (
-        row.code > 0.8
-        and " " in row.line.text
-        and SENTENCE.fullmatch(row.line.text) is not None
-        and not any(
-            abs(row.baseline - other.baseline) < LISTING[0] * row.em
-            and abs(row.left - other.left) < LISTING[1] * row.em
-            for other in code
-        )
+    is_sentence = " " in row.line.text and SENTENCE.fullmatch(row.line.text) is not None
+    return row.code > 0.8 and is_sentence and not _stands_among(row, code)
+
+
+def _is_in_listing(row: Row, code: list[Row]) -> bool:
+    """Its keywords may have passed for prose."""
+    return row.code > 0.5 and not (row.listed or is_wide(row.line.text)) and _stands_among(row, code)
+
+
+def _stands_among(row: Row, code: list[Row]) -> bool:
+    return any(
+        abs(row.baseline - other.baseline) < LISTING[0] * row.em and abs(row.left - other.left) < LISTING[1] * row.em
+        for other in code
     )
 
 
@@ -105,6 +111,8 @@ def _is_logo(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
     if across < 0.5 and down < 0.5 and row.em > TITLE_EM * picture.height:
         return False
     text = row.line.text
+    if row.line.confidence < LEGIBLE and len(text) < 4:
+        return True  # The lettering of a seal.
     if across > 0.5 and not is_wide(text) and text.islower() and " " not in text:
         return True
     if row.marker and row.marker.height > EMBLEM * row.em:

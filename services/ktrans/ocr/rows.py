@@ -1,6 +1,7 @@
 """Makes a row of each line that was read: its text, its objects and its marker."""
 
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ktrans.contracts.text import InlineObject, Label, Line, Role
 from ktrans.imaging.labels import among
 from ktrans.language.patterns import NUMBERING, comment_start
 from ktrans.language.writing import UNREAD
+from ktrans.ocr.gaps import wide_gaps
 from ktrans.ocr.markers import LARGEST, REACH, find_leader, find_marker
 from ktrans.ocr.networks import Reading
 from ktrans.ocr.objects import Character, boundary, characters_in, without_drawings
@@ -15,6 +17,8 @@ from ktrans.ocr.strips import TEXT, Stretch, runs
 
 HALF_EMPTY = 0.55
 """In ems: the blank side of a full-width bracket."""
+SOME_CODE = 0.3
+"""The share of a line's ink from which it may be a line of a listing."""
 UNFIT = 0.35
 """A correlation. Labels that follow the pixels less well than this are no guide for erasing."""
 X_HEIGHT = 0.52
@@ -55,18 +59,27 @@ class Row:
 
 
 def rows_of(stretch: Stretch, reading: Reading) -> list[Row]:
-    """A line of code gives two if it has a comment."""
     stretch, reading = without_drawings(stretch, reading)
-    if not (characters := _trimmed(characters_in(stretch, reading))):
+    characters = _trimmed(characters_in(stretch, reading))
+    cuts = [0, *wide_gaps(stretch, characters), len(characters)]
+    columns = [stretch.left, *(boundary(stretch, characters, at) for at in cuts[1:-1]), stretch.right]
+    parts = zip(pairwise(columns), pairwise(cuts), strict=True)
+    return [row for sides, span in parts for row in _rows(stretch.part(*sides), _trimmed(characters[slice(*span)]))]
+
+
+def _rows(stretch: Stretch, characters: list[Character]) -> list[Row]:
+    """A line of code gives two if it has a comment."""
+    if not characters:
         return []
     stretch, characters = _after_icon(stretch, characters)
     listed, marker = find_marker(stretch)
-    if at := comment_start(_text(characters), in_code=_code_share(stretch) > 0.3):
+    in_code = _code_share(stretch) > SOME_CODE
+    if not (listed and not in_code) and (at := comment_start(_text(characters), in_code=in_code)):
         column = boundary(stretch, characters, at)
         code = _row(stretch.part(stretch.left, column), _trimmed(characters[:at]))
-        words = [replace(each, kept=False) if _code_share(stretch) > 0.3 else each for each in characters[at:]]
+        words = [replace(each, kept=False) if in_code and each.text != UNREAD else each for each in characters[at:]]
         comment = _row(stretch.part(column, stretch.right), words)
-        return [replace(code, role=Role.VERBATIM), replace(comment, listed=True, code=0.0)]
+        return [replace(code, role=Role.VERBATIM, code=1.0), replace(comment, listed=True, code=0.0)]
     number = NUMBERING.match(_text(characters))
     leader = find_leader(stretch)
     text = ""

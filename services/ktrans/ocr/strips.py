@@ -64,6 +64,16 @@ class Strip:
             self.answer.labels[shown == 0] = Label.BACKGROUND.value
         self.width, self.zoom = len(self.answer.within), float(np.linalg.norm(outer[3] - outer[0])) / HEIGHT
         self.inner = self.from_picture(quad)[:2, 0]
+        self._return_initials()
+
+    def _return_initials(self) -> None:
+        """A round capital may pass for a bullet, but it is as tall as its word and as close to it as any letter."""
+        labels, em = self.answer.labels, self.whole().em
+        marker, prose = labels == Label.MARKER.value, self.count(Label.PROSE) > 0
+        for left, right in runs(marker.any(axis=0)):
+            tall = marker[:, left:right].any(axis=1).sum() > 0.6 * em
+            if tall and prose[right : right + round(MARGIN * em)].any():
+                labels[:, left:right][marker[:, left:right]] = Label.PROSE.value
 
     @property
     def ink(self) -> np.ndarray:

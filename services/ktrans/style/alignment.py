@@ -17,6 +17,8 @@ INDENTED = 3
 SIBLING_SIZES = 1.35
 SIBLING_REACH = 8
 """In ems, above or below."""
+CAPTION = 2
+"""In ems. What is centred this close under or over something of any size is its caption."""
 VOTES = {Alignment.LEFT: (0.4, 1.0), Alignment.CENTRE: (0.0, 1.0), Alignment.RIGHT: (0.0, 0.6)}
 """From any block, and from a sibling. Middles and right edges meet by chance more often than left edges."""
 SLANTED = 0.45, 1.2
@@ -74,6 +76,8 @@ def by_surroundings(style: Style, others: list[Neighbour], walls: Walls, picture
         votes[Alignment.CENTRE] += 1.2
     elif walls.left and walls.right and before < 0.7 * size < after / 2:
         votes[Alignment.LEFT] += 1.5
+    elif walls.left and walls.right and after < 0.9 * size < before / 3:
+        votes[Alignment.RIGHT] += 0.8
     elif on_axis:
         votes[Alignment.CENTRE] += 0.6
     elif area.left < PAGE_MARGIN * picture.width and not boxed:
@@ -105,6 +109,7 @@ def _votes(style: Style, others: list[Neighbour]) -> dict[Alignment, float]:
         shared = {alignment: met and neighbour.alignment in (None, alignment) for alignment, met in shared.items()}
         gap = max(style.area.top - other.area.bottom, other.area.top - style.area.bottom)
         close = gap < SIBLING_REACH * size and size < SIBLING_SIZES * min(style.size, other.size)
+        close |= shared[Alignment.CENTRE] and gap < CAPTION * size
         if sum(shared.values()) == 1:
             alignment = max(shared, key=shared.__getitem__)
             votes[alignment] += VOTES[alignment][close]

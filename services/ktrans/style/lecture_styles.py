@@ -13,8 +13,6 @@ SHORT_SIZE = 0.1
 """A line of one em is measured this much worse."""
 WIDE_SLACK = 0.45
 """Of both. Chinese characters are an em wide in any face, so they are measured better."""
-SIBLING_SIZE = 0.04
-"""Siblings may differ by this much more, and in their look, and still be of one style."""
 POSSIBLE = 0.03
 """The least chance that a block's own look leaves to a style's kind of face, for it to take that style."""
 MOST_STYLES = 64
@@ -31,14 +29,16 @@ class Measurement:
     length: float
     """In ems."""
     wide: bool = False
-    siblings: frozenset[int] = frozenset()
-    """The blocks that it lines up with, as the items of a list or the cells of a row do."""
 
 
-def settle(measured: list[Measurement], known: list[TextStyle]) -> tuple[list[TextStyle], list[TextStyle]]:
-    """The style of each block, and the lecture's styles with this slide's."""
+def settle(
+    measured: list[Measurement], known: list[TextStyle], siblings: list[list[int]] | None = None
+) -> tuple[list[TextStyle], list[TextStyle]]:
+    """The style of each block, and the lecture's styles with this slide's. Each set of siblings gets one."""
     chosen: dict[int, TextStyle] = {}
-    for members in _groups(measured):
+    sets = siblings or [[at] for at in range(len(measured))]
+    for group in _groups([_pooled([measured[at] for at in each]) for each in sets]):
+        members = [at for each in group for at in sets[each]]
         style = _in_lecture(_pooled([measured[at] for at in members]), known)
         known = [each for each in known if replace(each, length=style.length) != style] + [style]
         chosen |= dict.fromkeys(members, style)
@@ -53,25 +53,22 @@ def _groups(measured: list[Measurement]) -> list[list[int]]:
         members = left[:1]
         for _ in range(3):
             pooled = _pooled([measured[at] for at in members])
-            members = [at for at in left if at == left[0] or _misfit(measured[at], pooled, members) < 1]
+            members = [at for at in left if at == left[0] or _misfit(measured[at], pooled) < 1]
         groups.append(members)
         left = [at for at in left if at not in members]
     pools = [_pooled([measured[at] for at in members]) for members in groups]
     nearest = {
-        at: min(range(len(groups)), key=lambda group: _misfit(block, pools[group], groups[group]))
-        for at, block in enumerate(measured)
+        at: min(range(len(groups)), key=lambda group: _misfit(block, pools[group])) for at, block in enumerate(measured)
     }
     regrouped = ([at for at in nearest if nearest[at] == group] for group in range(len(groups)))
     return [members for members in regrouped if members]
 
 
-def _misfit(block: Measurement, group: Measurement, members: list[int]) -> float:
+def _misfit(block: Measurement, group: Measurement) -> float:
     """Under 1 if the block may be of the group's style."""
     slack = SAME_SIZE + SHORT_SIZE / np.sqrt(max(block.length, 1)) + 0.3 / block.size
     slack *= WIDE_SLACK if block.wide else 1
-    sibling = not block.siblings.isdisjoint(members)
-    other_face = block.kinds[group.kinds.argmax()] <= POSSIBLE * (not sibling)
-    return float(abs(np.log(block.size / group.size)) / (slack + SIBLING_SIZE * sibling) + other_face)
+    return float(abs(np.log(block.size / group.size)) / slack + (block.kinds[group.kinds.argmax()] <= POSSIBLE))
 
 
 def _pooled(members: list[Measurement]) -> Measurement:
@@ -81,7 +78,8 @@ def _pooled(members: list[Measurement]) -> Measurement:
     for each in members:
         families[each.family] += round(each.length) * bool(each.family) * (each.kinds.argmax() == kinds.argmax())
     size = float(np.average([each.size for each in members], weights=lengths))
-    return Measurement(size, kinds, next(iter(dict((+families).most_common(1))), ""), float(lengths.sum()))
+    family = next(iter(dict((+families).most_common(1))), "")
+    return Measurement(size, kinds, family, float(lengths.sum()), all(each.wide for each in members))
 
 
 def _in_lecture(group: Measurement, known: list[TextStyle]) -> TextStyle:

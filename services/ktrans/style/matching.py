@@ -29,6 +29,8 @@ CLOSE_SET = 0.8
 SOFTNESS = (0.0, 0.45, 0.6, 0.8, 1.1, 1.5, 2.1, 3.0)
 AS_SHARP = 1.08
 """The ratio within which two edges count as equally steep."""
+LEAST_STEP = 0.5
+"""Pixels. Coding noise thickens small type by nearly this much."""
 LIGHT = 0.82
 """Of the regular face's stroke width."""
 SHOWS_LIGHT = 4.5
@@ -44,6 +46,8 @@ class FaceMatch:
     peak_coverage: float
     """The most that such strokes cover of a pixel."""
     light: bool
+    bold: float
+    """The chance, from its strokes' width between those of our regular and our bold."""
 
 
 def match(guess: Type, crop: LineCrop, objects: list[InlineObject], size: float) -> FaceMatch:
@@ -57,8 +61,11 @@ def match(guess: Type, crop: LineCrop, objects: list[InlineObject], size: float)
     tried = [value for value in SOFTNESS if value < 0.08 * size + 0.3]
     softness = next((each for each in tried if _sharpness(softened(drawn, each)) < AS_SHARP * sharpness), tried[-1])
     drawn = softened(drawn, softness)
-    light = face.weight == 400 and SHOWS_LIGHT < stroke_width(drawn) > stroke_width(source) / LIGHT
-    return FaceMatch(face.family, size, softness, peak(drawn), light)
+    width = stroke_width(source)
+    regular, bold = (stroke_width(set_line(replace(face, weight=each), text, size, softness)) for each in (400, 700))
+    light = face.weight == 400 and SHOWS_LIGHT < regular > width / LIGHT
+    boldness = (width - regular) / max(bold - regular, LEAST_STEP)
+    return FaceMatch(face.family, size, softness, peak(drawn), light, float(np.clip(1.5 * boldness - 0.25, 0, 1)))
 
 
 def _size(face: Type, text: str, ink: Box, seen: float, *, close_set: bool) -> float:

@@ -22,7 +22,7 @@ from ktrans.imaging.labels import segmentation_of
 from ktrans.imaging.plane import Plane
 from ktrans.language.writing import is_wide
 from ktrans.parallel import each
-from ktrans.style.alignment import FLUSH, SIBLING_REACH, Neighbour, by_lines, by_surroundings, in_list
+from ktrans.style.alignment import Neighbour, by_lines, by_surroundings, in_list
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
 from ktrans.style.face_reader import FaceReader, FaceReading
@@ -32,6 +32,7 @@ from ktrans.style.lecture_styles import Measurement, settle
 from ktrans.style.line_crop import LineCrop, lean
 from ktrans.style.matching import SOFTNESS, FaceMatch, excerpt, match
 from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
+from ktrans.style.siblings import find_siblings
 from ktrans.style.weights import find_bold
 
 SINGLE_PITCH = 1.2
@@ -68,7 +69,9 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
     stills, subjects = request.stills, request.subjects
     found = each(lambda subject: _measure(fonts, reader, stills[subject.stills[0]], subject), subjects)
     measured = {index: block for index, block in enumerate(found) if block}
-    shared, known = settle(_with_siblings(list(measured.values())), request.known)
+    blocks, measurements = list(measured.values()), [block.measurement for block in measured.values()]
+    siblings = find_siblings(measurements, [Box.union(it.boxes) for it in blocks], [it.block.listed for it in blocks])
+    shared, known = settle(measurements, request.known, siblings)
     groups: defaultdict[TextStyle, list[int]] = defaultdict(list)
     for index, style in zip(measured, shared, strict=True):
         groups[style].append(index)
@@ -99,22 +102,6 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
         return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
 
     return ReadStylesResponse([aligned(index) for index in range(len(subjects))], known)
-
-
-def _with_siblings(blocks: list[_Measured]) -> list[Measurement]:
-    """Siblings share a row; or share a left edge, stand close, and have markers or have none."""
-    areas = [Box.union(block.boxes) for block in blocks]
-    table = [(area.left, area.top, area.bottom, each.block.listed) for area, each in zip(areas, blocks, strict=True)]
-    left, top, bottom, listed = np.reshape(table, (-1, 4)).T
-
-    def siblings(at: int) -> frozenset[int]:
-        size, gap = blocks[at].measurement.size, np.maximum(top - bottom[at], top[at] - bottom)
-        flush = (np.abs(left - left[at]) < FLUSH * size + 1) & (listed == listed[at])
-        close = gap < (SIBLING_REACH if listed[at] else 1) * size
-        level = np.abs(top + bottom - top[at] - bottom[at]) / 2 < FLUSH * size
-        return frozenset(np.flatnonzero(flush & close | level).tolist()) - {at}
-
-    return [replace(block.measurement, siblings=siblings(at)) for at, block in enumerate(blocks)]
 
 
 def _plane(block: Block) -> Plane:
@@ -163,7 +150,9 @@ def _styles(blocks: list[_Measured], shared: TextStyle) -> list[Style]:
     """Of the blocks of one style, which settle their weights, colours and softness together."""
     regular = 300 if np.mean([block.face.light for block in blocks]) > 0.5 else 400
     softness = float(np.median([block.face.softness for block in blocks]))
-    bold = find_bold([block.words for block in blocks], [block.reading.bold for block in blocks])
+    bold = find_bold(
+        [block.words for block in blocks], [(block.reading.bold + block.face.bold) / 2 for block in blocks]
+    )
     weights = [[700 if is_bold else regular for is_bold in words] for words in bold]
     styles = each(lambda at: _style(blocks[at], shared, weights[at], softness), range(len(blocks)))
     lengths = np.array([block.measurement.length for block in blocks])

@@ -18,14 +18,14 @@ LEAST_LENGTH = 1.0
 
 
 def find_bold(blocks: list[list[Word]], priors: list[float]) -> list[list[bool]]:
-    """For each block's words. `priors` are the style reader's chances, one for each block.
+    """For each block's words. `priors` are the chances from the style reader and the strokes, one for each block.
 
     A face's own weight is hard to name, but two weights side by side are easy to tell apart. So words differ only if
     their strokes do, and otherwise all follow the majority.
     """
     words = [word for block in blocks for word in block]
     lengths, said = np.array([word.length for word in words]), np.array([word.bold for word in words])
-    pooled = (said + np.repeat(priors, list(map(len, blocks)))) / 2
+    pooled = (said + 2 * np.repeat(priors, list(map(len, blocks)))) / 3
     widths, wide = np.log([word.stroke for word in words]), np.array([is_wide(word.text) for word in words])
     chances = np.zeros(len(words))
     for script in (script for script in (wide, ~wide) if script.any()):

@@ -25,6 +25,7 @@ HISTORY = 30 * SECOND
 """How long before the last keyframe a block may have begun to appear."""
 YOUNG = 4 * SECOND
 """If a fuller or stronger reading follows within this time, the first was made while the text was appearing."""
+BUILD_STEP = SECOND * 4 // 5
 OVERLAP = 0.35
 """Two blocks that share this much of the smaller one's box are readings of one piece of text."""
 WAVERING = 0.015
@@ -245,6 +246,7 @@ class Tracker:
             rival
             for rival in rivals
             if self._is_young(turn, rival)
+            and not self._was_built_on(rival, block)
             and len(block.text) > len(rival.template.block.text)
             and fuzz.partial_ratio(_letters(rival.template.block), _letters(block)) > 80
         ]
@@ -262,6 +264,11 @@ class Tracker:
             )
         else:
             turn.arrivals.append(_Arrival(block, start=self._hand_over(turn, rivals, block.box)))
+
+    def _was_built_on(self, rival: ActiveTrack, block: Block) -> bool:
+        """Did it stand for a while, and then grow in one step? Typing never rests so long."""
+        cut = cut_time(touches(self._since(rival.checked_at), block.box))
+        return cut is not None and cut - rival.samples[0].time > BUILD_STEP
 
     def _hand_over(self, turn: _Turn, rivals: list[ActiveTrack], box: Box | None = None) -> Nanos | None:
         """End these tracks at the frame in which most changed, and give its time."""

@@ -132,6 +132,21 @@ def blocks(author: Author, width: int, height: int) -> str:
     return f'<div style="max-width:{author.random.choice((6, 9, 14, 99, 99))}em">{"".join(parts)}</div>'
 
 
+def entries(author: Author, width: int, height: int) -> str:
+    """Items with no markers that each open with a term, as definitions and links do. Some fill their line."""
+    random, theme = author.random, author.theme
+    colon, typical = ": " if theme.language == "en" else "：", random.choice((2, 5, 8, 14))
+    style, links = f"margin-top:{random.choice((0, 0, 0.3, 0.6))}em", random.random() < 0.25
+
+    def entry() -> str:
+        term = author.text(random.randint(1, 2), terse=True) + atom(colon, kind=theme.kinds[theme.language])
+        if links:
+            return f"{term} {atom(author.writer.address(), kind=theme.kinds['en'])}"
+        return f"{term} {author.text(_length(author, typical), stop=theme.stops)}"
+
+    return "".join(paragraph(entry(), style) for _ in range(ITEMS))
+
+
 def columns(author: Author, width: int, height: int) -> str:
     gap = author.random.uniform(1, 2.5)
     fill = author.random.choice((prose, prose, plain_list, bullets))
@@ -283,5 +298,5 @@ def contents(author: Author, width: int, height: int) -> str:
 
 PANELS: dict[Panel, float] = {
     bullets: 10, prose: 6, plain_list: 4, columns: 1.2, table: 2.5, diagram: 4, listing: 2, contents: 0.6, blocks: 5,
-    boxes: 2.5,
+    boxes: 2.5, entries: 2.5,
 }  # fmt: skip
