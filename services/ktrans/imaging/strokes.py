@@ -87,7 +87,7 @@ def _missed(
     slack = SAME_INK * float(np.abs(ink - ground).max())
     count, shapes = cv2.connectedComponents(alike := cv2.inRange(crop, ink - slack, ink + slack))
     outside, owned, other = (np.bincount(shapes[mask], minlength=count) for mask in (~inside, own, foreign))
-    return (alike > 0) & (plain | foreign & (owned > 4 * other).take(shapes)) & (outside == 0).take(shapes)
+    return (alike > 0) & (plain | foreign & (4 * owned > other).take(shapes)) & (outside == 0).take(shapes)
 
 
 def _coverage(difference: np.ndarray, own: np.ndarray, height: float) -> np.ndarray:

@@ -46,7 +46,9 @@ def settle_bands(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float) ->
         _, pieces = cv2.connectedComponents((alike | inked & grow(alike, 2)).view(np.uint8), connectivity=4)
         box = Box.of_mask(alike & np.isin(pieces, pieces[seeds & alike]) & ~inked)
         padded = max(box.left - own.left, own.right - box.right) < (OVERHANG - PADDING) * em
-        if box.area and box == box & own and not padded and box.height < TALLEST_BAND * em:
+        rim = labels[(box.grown(3) & Box.of(labels)).slices] == Label.OTHER.value
+        bordered = rim.sum() > box.width and box.width > own.width - 4 * OVERHANG * em
+        if box.area and box == box & own and not (padded or bordered) and box.height < TALLEST_BAND * em:
             place = labels[(box.grown(1) & Box.of(labels)).slices]
             place[place == Label.BACKGROUND.value] = Label.BAND.value
 

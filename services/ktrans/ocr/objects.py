@@ -29,6 +29,8 @@ WORD = regex.compile(r"\p{Lu}?\p{Ll}{3,}|\p{Lu}{4,}")
 WORDS = regex.compile(
     r"(?:\p{Latin}+[ -])*(?:\p{Latin}\p{Ll}{3,}|\p{Lu}\p{Ll}+(?<!Re|Im|Pr|Var))(?:[ -]\p{Latin}+)*[\p{P} →]*"
 )
+LONE_SIGN = regex.compile(rf"(?<!\p{{Han}})[{''.join(sorted(LIKE_SIGNS))}](?!\p{{Han}}{{2}})")
+CAMEL = regex.compile(r"\p{Ll}\p{Lu}")
 SMALL_WORDS = "of|in|is|to|on|at|as|by|or|be|we|it|if|an|no|so|the|and|for|are|not"
 LONE_LETTER = regex.compile(r"(?<![\p{Latin}\d'’.&/-])[A-Za-z](?![\p{Latin}\d'’&/+#-]|\.\p{Latin})")
 HINT = 0.15
@@ -82,9 +84,12 @@ def characters_in(stretch: Stretch, reading: Reading) -> list[Character]:
         return bool(counts[near].sum() > (prose + objects - counts)[near].sum())
 
     found = []
-    for text, confidence, column in zip(reading.text, reading.confidences, columns.tolist(), strict=True):
+    signs = {found.start() for found in LONE_SIGN.finditer(reading.text)}
+    for at, (text, confidence, column) in enumerate(
+        zip(reading.text, reading.confidences, columns.tolist(), strict=True)
+    ):
         wide = bool(WIDE.match(text))
-        kept = leans(objects, column) and not (wide and confidence > SURE and text not in LIKE_SIGNS)
+        kept = leans(objects, column) and not (wide and confidence > SURE and at not in signs)
         # A fraction or an icon reads as some Chinese character, which nobody should be asked to translate.
         if not (kept and (wide or (leans(icons, column) and text != "_"))):
             found.append(Character(text, confidence, column, kept))
@@ -104,6 +109,7 @@ def _spaced(characters: list[Character], stretch: Stretch) -> list[Character]:
     for before, after in pairwise(characters):
         word = after if before.kept else before
         letters = not (before.kept or after.kept) and LETTERS.fullmatch(before.text + after.text)
+        letters = letters and stretch.strip.answer.mono[int(np.clip(before.column, 0, stretch.strip.width - 1))] < 0.5
         if letters or (before.kept != after.kept and word.text.isascii() and word.text.isalpha()):
             gaps = runs(~inked[max(0, int(before.column)) : max(0, int(after.column))])
             if any(right - left > (WORD_SPACE if letters else REACH) * stretch.em for left, right in gaps):
@@ -158,8 +164,10 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
             kept[slice(*token.span())] = kept[slice(*token.span())].any()
     for start, end in _ranges(text, kept):
         columns = slice(max(0, int(characters[start].column)), int(characters[end - 1].column) + 1)
+        chipped = stretch.strip.count(Label.BAND)[columns].all() and end - start < len(text)
+        mono = stretch.strip.answer.mono[columns].mean()
         surely_code = code[columns].sum() > maths[columns].sum() and (
-            stretch.strip.answer.mono[columns].mean() > SURE_CODE or stretch.strip.count(Label.BAND)[columns].all()
+            chipped or mono > SURE_CODE or CAMEL.search(text, start, end)
         )
         prose = PLAIN.fullmatch(text, start, end) or (WORDS.fullmatch(text, start, end) and not surely_code)
         kept[start:end] = not prose

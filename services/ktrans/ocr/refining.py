@@ -19,9 +19,9 @@ OUTLINED = 0.3
 """Of the glyphs' pixels: fewer labelled as an effect are only their soft edges."""
 PLAIN_EFFECT = 35
 """Levels. Strokes with this much light and this much dark beside them have an outline or a shadow."""
-BODY = -0.95, 0.2
-"""In ems from the baseline: the rows that a Chinese character may fill."""
-BORDER = 1.15, 1.5
+BODY = -0.95, 0.3
+"""In ems from the baseline: the rows that a Chinese character or an underscore may fill."""
+BORDER = 1.4, 1.5
 """In ems, upright and level."""
 
 
@@ -31,7 +31,7 @@ def refine(line: Stretch) -> None:
     pixels, labels, em = line.strip.pixels[window.slices], line.strip.answer.labels[window.slices], line.em
     own = Box(line.left, 0, line.right, window.bottom).within(window)
     body = Box(own.left, round(line.baseline + BODY[0] * em), own.right, round(line.baseline + BODY[1] * em) + 1)
-    has_effect = _settle_effect(pixels, labels, own, misfit=line.fit < POOR_FIT)
+    has_effect = _settle_effect(pixels, labels, body & own, misfit=line.fit < POOR_FIT)
     settle_bands(pixels, labels, own.grown(OVERHANG * em, 0), em)
     settle_rules(pixels, labels, own.grown(OVERHANG * em, 0), em, line.baseline)
     if not has_effect:
@@ -79,13 +79,13 @@ def _follow_pixels(pixels: np.ndarray, labels: np.ndarray, body: Box, em: float,
     np.copyto(labels[body.slices], beside[body.slices], where=missed[body.slices])
 
 
-def _settle_effect(pixels: np.ndarray, labels: np.ndarray, own: Box, *, misfit: bool) -> bool:
+def _settle_effect(pixels: np.ndarray, labels: np.ndarray, body: Box, *, misfit: bool) -> bool:
     """Is there an outline or a shadow? It and the glyphs are two tones, and the glyphs' is the less exposed."""
     effect, glyphs = labels == Label.EFFECT.value, labels == Label.PROSE.value
     grey, both = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), effect | glyphs
     if not glyphs.any():
         return False
-    if effect[own.slices].sum() < OUTLINED * glyphs.sum():
+    if effect[body.slices].sum() < OUTLINED * glyphs.sum():
         near = grow(both, 2) & ~among(labels, Label.OTHER)
         away = grey - smooth_fill(cv2.merge([grey] * 3), ~grow(both, 3))[..., 0]
         tones = [near & (away > PLAIN_EFFECT), near & (away < -PLAIN_EFFECT)]
@@ -96,6 +96,12 @@ def _settle_effect(pixels: np.ndarray, labels: np.ndarray, own: Box, *, misfit: 
     sides = [both & light, both & ~light]
     if not all(side.any() for side in sides):
         return False
+    ends = (body.grown(body.height / 3, -body.height / 4) & Box.of(grey)).slices
+    ground = np.median(grey[ends][~both[ends]]) if not both[ends].all() else np.inf
+    for gaps, strokes in (sides, sides[::-1]):
+        if abs(np.median(grey[gaps]) - ground) < PLAIN_EFFECT / 2:  # On a tight bar, the bar passes for an outline.
+            labels[gaps], labels[strokes & ~among(labels, Label.BACKGROUND)] = Label.BACKGROUND.value, Label.PROSE.value
+            return False
     inner = min(sides, key=lambda side: effect[side].mean() + border[side].mean())
     inner &= grow(inner & ~border, 1)
     # An outline goes all the way round, though it cannot be seen where the picture has its colour.

@@ -23,6 +23,8 @@ WORD_GAP = 0.45
 """In ems. A narrower gap never parts two lines."""
 WIDEST_GAP = 5.0
 """In ems. The segmenter sees no further."""
+WALL = 2.0
+"""In ems. A rule or a brace that is this tall ends a line."""
 SPECK = 0.004
 """In square ems. A full stop is larger."""
 MARGIN = 0.16
@@ -102,7 +104,11 @@ class Strip:
         spans: list[list[int]] = []
         for left, right in runs(counts > 0):
             gap = (left - spans[-1][1]) / em if spans else np.inf
-            if gap < WORD_GAP or (gap < WIDEST_GAP and within[spans[-1][1] : left].min() > 0.5):
+            between = slice(spans[-1][1] if spans else left, left)
+            walled = (self.answer.labels[:, between] == Label.OTHER.value).any(
+                axis=1
+            ).sum() > WALL * em and gap > MARGIN
+            if not walled and (gap < WORD_GAP or (gap < WIDEST_GAP and within[between].min() > 0.5)):
                 spans[-1][1] = right
             elif counts[left:right].sum() > SPECK * em**2:
                 spans.append([left, right])

@@ -46,6 +46,8 @@ class FaceMatch:
     peak_coverage: float
     """The most that such strokes cover of a pixel."""
     light: bool
+    regular: float
+    """The stroke width of our regular face at this size and softness."""
     bold: float
     """The chance, from its strokes' width between those of our regular and our bold."""
 
@@ -65,7 +67,9 @@ def match(guess: Type, crop: LineCrop, objects: list[InlineObject], size: float)
     regular, bold = (stroke_width(set_line(replace(face, weight=each), text, size, softness)) for each in (400, 700))
     light = face.weight == 400 and SHOWS_LIGHT < regular > width / LIGHT
     boldness = (width - regular) / max(bold - regular, LEAST_STEP)
-    return FaceMatch(face.family, size, softness, peak(drawn), light, float(np.clip(1.5 * boldness - 0.25, 0, 1)))
+    return FaceMatch(
+        face.family, size, softness, peak(drawn), light, regular + 1e-3, float(np.clip(1.5 * boldness - 0.25, 0, 1))
+    )
 
 
 def _size(face: Type, text: str, ink: Box, seen: float, *, close_set: bool) -> float:

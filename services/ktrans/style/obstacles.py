@@ -147,7 +147,8 @@ class ObstacleMap:
 def _panel_sides(still: np.ndarray) -> np.ndarray:
     """As edges that are just strong enough to be in the way."""
     half = cv2.medianBlur(cv2.cvtColor(still[::2, ::2], cv2.COLOR_RGB2GRAY), 5)
-    steps = cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    steps, wider = (cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (3, 21))
+    steps[wider > steps * 1.5] = 0  # A gradient comes out of a codec in steps too.
     sides = _straight(cv2.inRange(steps, PALEST_PANEL, FAINT_EDGE), round(STRAIGHT * len(half) * 1.5))
     return cv2.resize(sides & FAINT_EDGE + 1, still.shape[1::-1], interpolation=cv2.INTER_NEAREST)
 

@@ -76,8 +76,10 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
     for index, style in zip(measured, shared, strict=True):
         groups[style].append(index)
     styles = [subject.style or _bare(subject.block) for subject in subjects]
+    bold = _bold_words(measured, dict(zip(measured, shared, strict=True)))
     for style, members in groups.items():
-        for index, own in zip(members, _styles([measured[at] for at in members], style), strict=True):
+        found_styles = _styles([measured[at] for at in members], [bold[at] for at in members], style)
+        for index, own in zip(members, found_styles, strict=True):
             styles[index] = own
     obstacles = ObstacleMap(stills, subjects)
 
@@ -146,13 +148,21 @@ def _measure(fonts: Fonts, reader: FaceReader, still: np.ndarray, subject: Subje
     return _Measured(block, plane, crops, main, words, face, reading, measurement)
 
 
-def _styles(blocks: list[_Measured], shared: TextStyle) -> list[Style]:
-    """Of the blocks of one style, which settle their weights, colours and softness together."""
+def _bold_words(measured: dict[int, _Measured], shared: dict[int, TextStyle]) -> dict[int, list[bool]]:
+    """All sizes of one kind of face settle their weights together, so that a smaller level does not turn bold."""
+    bold: dict[int, list[bool]] = {}
+    for kind in {style.kind for style in shared.values()}:
+        blocks = {at: block for at, block in measured.items() if shared[at].kind is kind}
+        words, regular = [it.words for it in blocks.values()], [it.face.regular for it in blocks.values()]
+        priors = [(it.reading.bold + it.face.bold) / 2 for it in blocks.values()]
+        bold |= zip(blocks, find_bold(words, priors, regular), strict=True)
+    return bold
+
+
+def _styles(blocks: list[_Measured], bold: list[list[bool]], shared: TextStyle) -> list[Style]:
+    """Of the blocks of one style, which settle their colours and softness together."""
     regular = 300 if np.mean([block.face.light for block in blocks]) > 0.5 else 400
     softness = float(np.median([block.face.softness for block in blocks]))
-    bold = find_bold(
-        [block.words for block in blocks], [(block.reading.bold + block.face.bold) / 2 for block in blocks]
-    )
     weights = [[700 if is_bold else regular for is_bold in words] for words in bold]
     styles = each(lambda at: _style(blocks[at], shared, weights[at], softness), range(len(blocks)))
     lengths = np.array([block.measurement.length for block in blocks])

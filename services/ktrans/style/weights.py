@@ -1,4 +1,4 @@
-"""Tells the bold words from the regular ones among all the words of one style."""
+"""Tells the bold words from the regular ones among all the words of one kind of face."""
 
 import numpy as np
 
@@ -17,8 +17,10 @@ LEAST_LENGTH = 1.0
 """In ems, of each weight."""
 
 
-def find_bold(blocks: list[list[Word]], priors: list[float]) -> list[list[bool]]:
+def find_bold(blocks: list[list[Word]], priors: list[float], regular: list[float]) -> list[list[bool]]:
     """For each block's words. `priors` are the chances from the style reader and the strokes, one for each block.
+
+    `regular` is the stroke width of our regular face at each block's size and softness.
 
     A face's own weight is hard to name, but two weights side by side are easy to tell apart. So words differ only if
     their strokes do, and otherwise all follow the majority.
@@ -26,10 +28,11 @@ def find_bold(blocks: list[list[Word]], priors: list[float]) -> list[list[bool]]
     words = [word for block in blocks for word in block]
     lengths, said = np.array([word.length for word in words]), np.array([word.bold for word in words])
     pooled = (said + 2 * np.repeat(priors, list(map(len, blocks)))) / 3
-    widths, wide = np.log([word.stroke for word in words]), np.array([is_wide(word.text) for word in words])
+    widths = np.log([word.stroke for word in words] / np.repeat(regular, list(map(len, blocks))))
+    wide = np.array([is_wide(word.text) for word in words])
     chances = np.zeros(len(words))
     for script in (script for script in (wide, ~wide) if script.any()):
-        split = _two_weights(widths[script], said[script], lengths[script])
+        split = _two_weights(widths[script], said[script], pooled[script], lengths[script])
         chances[script] = np.average(pooled[script], weights=lengths[script]) > 0.5 if split is None else split
     # Latin letters in a Chinese line come from another face, which may simply be sturdier.
     if lengths[wide].sum() > lengths[~wide].sum():
@@ -38,9 +41,12 @@ def find_bold(blocks: list[list[Word]], priors: list[float]) -> list[list[bool]]
     return [steady(*pair) for pair in zip(np.split(chances, ends), np.split(lengths, ends), strict=True)]
 
 
-def _two_weights(widths: np.ndarray, said: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:
+def _two_weights(widths: np.ndarray, said: np.ndarray, pooled: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:
     """Each word's chance of being the bolder; None unless the words that look bold do have thicker strokes."""
-    if (thick := _plainly_thicker(widths, lengths)) is not None:
+    # Both groups may be bold, in two faces.
+    if (thick := _plainly_thicker(widths, lengths)) is not None and np.average(
+        pooled[~thick], weights=lengths[~thick]
+    ) < 0.7:
         return PLAIN_STROKES_SAY * thick + (1 - PLAIN_STROKES_SAY) * said
     sides = [lengths * side**2 + 1e-9 for side in (said, 1 - said)]
     heavy, light = (np.average(widths, weights=side) for side in sides)

@@ -75,7 +75,7 @@ class TrackTemplate:
                 return State.SAME
         if not (intact[1:] & intact[:-1]).any() and abs(match.match) < SHOWN:
             return State.GONE
-        if self._is_hidden(seen, ~intact):
+        if self._is_hidden(seen, ~intact) and not self._has_other_ground(seen, intact):
             return State.COVERED
         return State.ALTERED
 
@@ -95,6 +95,13 @@ class TrackTemplate:
         around = grow(template.glyphs, 0.2 * template.line_height) & ~grow(template.glyphs, 2)
         other_ground = around.any() and np.median(np.abs(change[around]).max(axis=1)) > OTHER_GROUND
         return bool(other_ground or recoloured.sum() > min(1, len(counts) - 1) or abs(opacity - 1) > SAME_OPACITY)
+
+    def _has_other_ground(self, seen: np.ndarray, parts: np.ndarray) -> bool:
+        """Round the parts that are intact. Then the look has changed, and the rest may be other words in it."""
+        template = self._template
+        gaps = (~grow(template.glyphs, 1)).astype(np.float32)
+        changed = (strongest(cv2.absdiff(seen, self.crop)) > 2 * OTHER_GROUND) * gaps
+        return bool(template.part_sums(changed)[parts].sum() > 0.8 * template.part_sums(gaps)[parts].sum())
 
     def _is_hidden(self, seen: np.ndarray, parts: np.ndarray) -> bool:
         """Do the spoiled parts show colours, or solid shapes, that other writing in the same ink would not?"""

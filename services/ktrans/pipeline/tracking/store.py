@@ -59,6 +59,12 @@ class TrackStore:
         self.scenes[time] = Scene(time, in_place)
         self.open_slide.scenes.append(self.scenes[time])
 
+    def is_taken(self, box: Box, time: Nanos) -> bool:
+        """Did other text, which has gone since, fill this place at that keyframe?"""
+        gone = set(self.scenes[time].track_ids) - {active.track_id for active in self.active}
+        boxes = (self.tracks[track_id].block.box for track_id in gone if track_id in self.tracks)
+        return any((box & other).area > min(box.area, other.area) / 2 for other in boxes)
+
     def end(self, active: ActiveTrack, time: Nanos) -> None:
         if active.provisional and time - active.samples[0].time < GLIMPSE and self.can_withdraw(active):
             return self.withdraw(active)

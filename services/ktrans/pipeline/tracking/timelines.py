@@ -12,7 +12,10 @@ from ktrans.pipeline.tracking.matching import TrackTemplate
 WHOLE = 0.5
 """A motion that changes this share of a block's box, or more, changes the block as a whole."""
 SLIGHT = 0.3
-"""Beside a motion of the whole block, others that total less than this share are codec noise or a pointer."""
+"""Beside a motion of the whole block, others that total less than this share are codec noise or a pointer.
+
+Beside a smaller motion they must be smaller in proportion.
+"""
 BURST_GAP = SECOND
 """Motions further apart than this are separate events."""
 
@@ -30,11 +33,11 @@ def touches(motions: list[Motion], box: Box) -> list[Touch]:
 
 def cut_time(found: list[Touch]) -> Nanos | None:
     """The time of the one frame that explains all the change, if there is one."""
-    if len(found) == 1:
-        return found[0].time
-    whole = [touch for touch in found if touch.share >= WHOLE]
-    rest = sum(touch.share for touch in found if touch.share < WHOLE)
-    return whole[0].time if len(whole) == 1 and rest < SLIGHT else None
+    if not found:
+        return None
+    main = max(found, key=lambda touch: touch.share)
+    rest = sum(touch.share for touch in found if touch is not main)
+    return main.time if rest < SLIGHT * min(1, main.share / WHOLE) else None
 
 
 def main_time(found: list[Touch]) -> Nanos:

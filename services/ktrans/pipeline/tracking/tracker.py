@@ -26,6 +26,7 @@ HISTORY = 30 * SECOND
 YOUNG = 4 * SECOND
 """If a fuller or stronger reading follows within this time, the first was made while the text was appearing."""
 BUILD_STEP = SECOND * 4 // 5
+"""Unless the first reading had stood for this long, and the rest came at once."""
 OVERLAP = 0.35
 """Two blocks that share this much of the smaller one's box are readings of one piece of text."""
 WAVERING = 0.015
@@ -340,7 +341,11 @@ class Tracker:
     def _absent_at(self, box: Box, since: Nanos | None) -> Nanos | None:
         """The last keyframe from before anything began to appear in the box."""
         earlier = [(time, moving) for time, moving in self._earlier[-SLIDE_KEYFRAMES:] if since is None or time < since]
-        at_rest = [time for time, moving in earlier if not any(region.touches(box) for region in moving)]
+        at_rest = [
+            time
+            for time, moving in earlier
+            if not any(region.touches(box) for region in moving) or self.store.is_taken(box, time)
+        ]
         if at_rest and earlier[-1][0] - at_rest[-1] < HISTORY / 3:
             return at_rest[-1]
         return earlier[-1][0] if earlier else None
