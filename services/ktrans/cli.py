@@ -1,5 +1,6 @@
 """The `ktrans` command. Each command imports what it needs when it runs."""
 
+import os
 import signal
 import sys
 from enum import StrEnum
@@ -249,6 +250,8 @@ def _settings(translator: str | None = None) -> Settings:
 
 def main() -> None:
     restrain_libraries()
+    # Some hosts set the hub's timeout to years, which overflows its client's timer.
+    os.environ["HF_HUB_ETAG_TIMEOUT"] = str(min(int(os.environ.get("HF_HUB_ETAG_TIMEOUT", "10")), 300))
     # Being stopped cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -32,5 +32,5 @@ SEGMENTER = Signature(
     {"labels": (11, 64, ANY), "columns": (10, ANY)},
     widths=(192, 256, 384, 512, 640, 768, 1024, 1280, 1536, 2048, 3072, 4096),
 )
-JOINER = Signature("joiner", {"features": (79,)}, {"logits": (1,)})
+JOINER = Signature("joiner", {"features": (83,)}, {"logits": (1,)})
 TRAINED = {signature.name: signature for signature in (FACE_READER, GENERATOR, SEGMENTER, JOINER)}

@@ -12,6 +12,7 @@ from ktrans.inference.networks import JOINER
 from ktrans.inference.protocol import Session
 from ktrans.inference.session import open_session
 from ktrans.inference.weights import shipped_weights
+from ktrans.language.patterns import ADDRESS
 from ktrans.language.writing import UNREAD, is_wide, word_breaks
 from ktrans.ocr.quads import widened
 from ktrans.ocr.rows import Row
@@ -19,7 +20,8 @@ from ktrans.settings import Settings
 
 PITCHES = 0.6, 3.2
 """In ems: the rows that are asked about at all."""
-SAME_ANGLE = 0.06
+SAME_ANGLE = 0.15
+"""In radians. A hand's lines are never quite parallel."""
 NEIGHBOURHOOD = 7
 """In ems above and below: the rows that show how wide the column is."""
 LOOK_AFTER = 8
@@ -143,6 +145,7 @@ class _Page:
             min(second.bold),
             first.code,
             second.code,
+            (first.hand + second.hand) / 2,
         ]
 
     def rule(self, upper: int) -> int:
@@ -176,6 +179,8 @@ def _words(upper: Row, lower: Row) -> list[float]:
         is_wide(following),
         is_wide(text[-1]) and is_wide(following[0]) and len(tail) not in word_breaks(tail + following[:6]),
         *(not regex.search(r"\p{L}", each) for each in (text, following)),
+        *(each.isupper() for each in (text, following)),
+        bool(ADDRESS.search(upper.line.text.split()[-1])),
         *(fmean(word[0].isupper() for word in each.split()) for each in (text, following)),
     ]
 

@@ -28,6 +28,10 @@ MAX_WIDTH = 3200
 MAX_BATCH = 4
 ZERO = regex.compile(r"(?<=\d)O(?![\p{Latin}(])|(?<=^|\p{Han}\s?)O(?=[。，、；])")
 """An O where only a zero makes sense."""
+CAPITALS = regex.compile(
+    r"(?<!\p{Latin})(?=\p{Latin}*(?:[A-Z]{2}[is]+[A-Z]|[A-Z]is+[is]*[A-Z]{2}))[A-Zis]{4,}(?!\p{Latin})"
+)
+"""A hand that writes capitals still dots its i."""
 ELL = regex.compile(r"(?<=(?<!\p{Latin})[A-Z]+)l(?![a-z])")
 POSSIBLE = 0.01
 """Many faces draw l and I alike. Among capitals it is an I, if the recogniser gives that even this chance."""
@@ -117,7 +121,7 @@ class Recogniser:
             if chances[slice(*runs[found.start()]), self._characters.index("I")].max() > POSSIBLE:
                 letters[found.start()] = "I"
         return Reading(
-            ZERO.sub("0", "".join(letters)),
+            CAPITALS.sub(lambda found: found[0].upper(), ZERO.sub("0", "".join(letters))),
             [float(chances[start:end, best[start]].max()) for start, end in runs],
             [min(1.0, float(start + end) / 2 * COLUMN_WIDTH / width) for start, end in runs],
         )

@@ -27,7 +27,7 @@ SURE_CODE = 0.8
 TOKEN = regex.compile(r"[\p{Latin}\p{Greek}\d]+(?:\.\d+)?")
 WORD = regex.compile(r"\p{Lu}?\p{Ll}{3,}|\p{Lu}{4,}")
 WORDS = regex.compile(
-    r"(?:\p{Latin}+[ -])*(?:\p{Latin}\p{Ll}{3,}|\p{Lu}\p{Ll}+(?<!Re|Im|Pr|Var))(?:[ -]\p{Latin}+)*[\p{P} →]*"
+    r"(?:\p{Latin}+[ -])*(?:\p{Latin}\p{Ll}{3,}|\p{Lu}{5,}|\p{Lu}\p{Ll}+(?<!Re|Im|Pr|Var))(?:[ -]\p{Latin}+)*[\p{P} →]*"
 )
 LONE_SIGN = regex.compile(rf"(?<!\p{{Han}})[{''.join(sorted(LIKE_SIGNS))}](?!\p{{Han}}{{2}})")
 CAMEL = regex.compile(r"\p{Ll}\p{Lu}")

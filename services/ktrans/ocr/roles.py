@@ -42,6 +42,7 @@ TITLE_EM = 0.04
 
 
 def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
+    rows = [row for row in rows if not any(_repeats(row, other) for other in rows)]
     code = [row for row in rows if row.code > 0.5 and CODE_SIGN.search(row.line.text)]
     rows = [replace(row, objects=[], code=0.0) if _is_typewritten_prose(row, code) else row for row in rows]
     assigned = [replace(row, role=_role(image, row, rows)) if row.role is Role.PROSE else row for row in rows]
@@ -52,6 +53,14 @@ def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
         replace(row, role=Role.ILLEGIBLE) if row.role is Role.PROSE and _engulfs(row, assigned, boxes) else row
         for row in assigned
     ]
+
+
+def _repeats(row: Row, other: Row) -> bool:
+    """The strip of something tall beside a line may show a piece of that line, which is then read twice."""
+    text = row.line.text.strip(UNREAD)
+    if not 1 < len(text) < len(other.line.text) or text not in other.line.text:
+        return False
+    return (row.line.box & other.line.box).area > ENGULFED * row.line.box.area
 
 
 def _engulfs(row: Row, rows: list[Row], boxes: list[Box]) -> bool:

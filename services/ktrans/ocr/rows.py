@@ -13,6 +13,7 @@ from ktrans.ocr.gaps import wide_gaps
 from ktrans.ocr.markers import LARGEST, REACH, find_leader, find_marker
 from ktrans.ocr.networks import Reading
 from ktrans.ocr.objects import Character, boundary, characters_in, without_drawings
+from ktrans.ocr.segmenter import KINDS
 from ktrans.ocr.strips import TEXT, Stretch, runs
 
 HALF_EMPTY = 0.55
@@ -48,6 +49,8 @@ class Row:
     unsure: bool = False
     """Its labels do not follow its pixels, or a formula in it is taller than its strip. It cannot be erased safely."""
     role: Role = Role.PROSE
+    hand: float = 0.0
+    """The chance that it is written by hand, and so keeps to no margin or size exactly."""
 
     @property
     def prose(self) -> str:
@@ -164,6 +167,7 @@ def _row(stretch: Stretch, characters: list[Character]) -> Row:
         objects,
         _code_share(stretch),
         confidences=[1.0 if each.kept else each.confidence for each in characters],
+        hand=float(stretch.mean(strip.answer.kinds[KINDS.index("hand")])),
         unsure=stretch.is_cut_off or stretch.fit < UNFIT,
         clutter=float((strip.answer.labels[core] == Label.OTHER.value).sum() / max(1, strip.ink[core].sum())),
     )

@@ -77,7 +77,9 @@ def _pooled(members: list[Measurement]) -> Measurement:
     families: Counter[str] = Counter()
     for each in members:
         families[each.family] += round(each.length) * bool(each.family) * (each.kinds.argmax() == kinds.argmax())
-    size = float(np.average([each.size for each in members], weights=lengths))
+    sizes = np.array([each.size for each in members])
+    middle = np.quantile(sizes, 0.5, weights=lengths, method="inverted_cdf")
+    size = float(np.average(sizes, weights=lengths * (np.abs(sizes / middle - 1) < SHORT_SIZE)))
     family = next(iter(dict((+families).most_common(1))), "")
     return Measurement(size, kinds, family, float(lengths.sum()), all(each.wide for each in members))
 

@@ -6,7 +6,7 @@ from ktrans.contracts.geometry import Box
 from ktrans.style.alignment import FLUSH, SIBLING_REACH
 from ktrans.style.lecture_styles import WIDE_SLACK, Measurement
 
-ITEMS, OTHERS = 0.2, 0.09
+ITEMS, OTHERS = 0.28, 0.09
 """As shares: how far the measured sizes may differ among flush items with markers, and among other siblings."""
 BESIDE = 15
 """In ems."""

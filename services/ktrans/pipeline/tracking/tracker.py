@@ -186,6 +186,7 @@ class Tracker:
         regions = [box for box in turn.to_read if not self._is_explained(turn, box)] + unsure
         regions = [box for box in regions if not self._ignored.covers(box, keyframe.time)]
         blocks = self._stages.ocr.read(ReadRequest(keyframe.still, regions)).blocks if regions else []
+        refused = []
         for block in map(self._as_before, blocks):
             if self._ignored.covers(block.box, keyframe.time) or any(
                 _overlap(block.box, a.block.box) for a in turn.arrivals if a.revives
@@ -198,6 +199,9 @@ class Tracker:
                 self._replace(turn, block, rivals)
             else:
                 altered = [active for active in altered if active not in rivals]
+                refused.append((block, rivals))
+        # A line may be read in two pieces, of which only the second differs enough to end the old track.
+        turn.arrivals += [_Arrival(block) for block, rivals in refused if set(rivals).isdisjoint(self.store.active)]
         for active in self.store.active:
             active.provisional &= active in altered
         self._depart(turn, [active for active in altered if active in self.store.active])

@@ -1,5 +1,6 @@
 """The rows of a synthetic slide as OCR would give them, and which of them the joiner should join."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -20,9 +21,24 @@ def true_pairs(slide: TrueSlide, random: Random) -> tuple[np.ndarray, np.ndarray
     share = random.choice((1, 1, 1, 0.6))
     shown = {number for number in {line.paragraph for line in slide.lines} if random.random() < share}
     lines = [line for line in slide.lines if line.paragraph in shown and any(atom.text.strip() for atom in line.body)]
-    pairs = find_pairs(slide.picture, [_row(line, random) for line in lines])
+    rows, capitals = [_row(line, random) for line in lines], random.random() < 0.4
+    rows = [_by_hand(row, capitals, random) if row.hand > 0.5 else row for row in rows]
+    pairs = find_pairs(slide.picture, rows)
     joined = [lines[pair.upper].paragraph == lines[pair.lower].paragraph for pair in pairs]
     return np.array([pair.features for pair in pairs], np.float32), np.array(joined, np.float32)
+
+
+def _by_hand(row: Row, capitals: bool, random: Random) -> Row:
+    """A handwriting face keeps its margin, size and spacing, and a hand does not."""
+    left, right, drop = (random.gauss(0, spread) * row.em for spread in (0.35, 0.7, 0.08))
+    return replace(
+        row,
+        line=replace(row.line, text=row.line.text.upper()) if capitals and row.line.text.isascii() else row.line,
+        em=row.em * random.lognormvariate(0, 0.06),
+        left=row.left + left,
+        right=max(row.right + right, row.left + left + row.em / 2),
+        baseline=row.baseline + drop,
+    )
 
 
 def _row(true: TrueLine, random: Random) -> Row:
@@ -47,6 +63,6 @@ def _row(true: TrueLine, random: Random) -> Row:
     bold = [abs(atom.bold - abs(random.gauss(0, 0.15))) for atom in (atoms[0], atoms[-1])]
     code = sum(atom.right - atom.left for atom in atoms if atom.label is Label.CODE) / (right - left)
     listed &= random.random() > 0.03
-    return Row(
-        Line(quad, text, 1, centres), em, left, right, baseline, (bold[0], bold[1]), objects, min(1, code), listed
-    )
+    hand = abs(any(atom.kind == "hand" for atom in atoms) - abs(random.gauss(0, 0.2)))
+    line = Line(quad, text, 1, centres)
+    return Row(line, em, left, right, baseline, (bold[0], bold[1]), objects, min(1, code), listed, hand=hand)
