@@ -30,6 +30,8 @@ WORDS = regex.compile(
     r"(?:\p{Latin}+[ -])*(?:\p{Latin}\p{Ll}{3,}|\p{Lu}{5,}|\p{Lu}\p{Ll}+(?<!Re|Im|Pr|Var))(?:[ -]\p{Latin}+)*[\p{P} →]*"
 )
 LONE_SIGN = regex.compile(rf"(?<!\p{{Han}})[{''.join(sorted(LIKE_SIGNS))}](?!\p{{Han}}{{2}})")
+NUMBER = regex.compile(r"\d+")
+ARTICLE = regex.compile(r"[aAI] \p{P}?\p{L}{3}")
 CAMEL = regex.compile(r"\p{Ll}\p{Lu}")
 SMALL_WORDS = "of|in|is|to|on|at|as|by|or|be|we|it|if|an|no|so|the|and|for|are|not"
 LONE_LETTER = regex.compile(r"(?<![\p{Latin}\d'’.&/-])[A-Za-z](?![\p{Latin}\d'’&/+#-]|\.\p{Latin})")
@@ -109,13 +111,17 @@ def _spaced(characters: list[Character], stretch: Stretch) -> list[Character]:
     for before, after in pairwise(characters):
         word = after if before.kept else before
         letters = not (before.kept or after.kept) and LETTERS.fullmatch(before.text + after.text)
-        letters = letters and stretch.strip.answer.mono[int(np.clip(before.column, 0, stretch.strip.width - 1))] < 0.5
+        letters = letters and min(_mono(stretch, each.column) for each in (before, after)) < 0.5
         if letters or (before.kept != after.kept and word.text.isascii() and word.text.isalpha()):
             gaps = runs(~inked[max(0, int(before.column)) : max(0, int(after.column))])
             if any(right - left > (WORD_SPACE if letters else REACH) * stretch.em for left, right in gaps):
                 result.append(Character(" ", 1.0, (before.column + after.column) / 2, False))
         result.append(after)
     return result
+
+
+def _mono(stretch: Stretch, column: float) -> float:
+    return float(stretch.strip.answer.mono[int(np.clip(column, 0, stretch.strip.width - 1))])
 
 
 def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray) -> list[float]:
@@ -139,8 +145,14 @@ def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray
             0
         ].column - before[0].column < 1.1 * em:
             continue  # The letters of a broad face.
-        if right - left < em / 2 and stretch.strip.answer.mono[stretch.left + left] > 0.5:
-            continue  # The recogniser places the letters of a typewriter face loosely.
+        attached = counts[max(0, left - 1) : right + 1][[0, -1]] * explained[max(0, left - 1) : right + 1][[0, -1]]
+        if (
+            (right - left < em / 3
+            and attached.any())
+            or (right - left < em / 2
+            and _mono(stretch, stretch.left + left) > 0.5)
+        ):
+            continue  # The side of a glyph that the recogniser placed loosely.
         labelled = is_object[stretch.left + left : stretch.left + right].mean() > 0.5
         shape = Box.of_mask(stretch.ink[:, left:right])
         if (
@@ -171,17 +183,20 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
         )
         prose = PLAIN.fullmatch(text, start, end) or (WORDS.fullmatch(text, start, end) and not surely_code)
         kept[start:end] = not prose
+    for number in NUMBER.finditer(text):
+        if (number.span() in _ranges(text, kept)) and _stands_on_baseline(stretch, characters[number.start()].column):
+            kept[slice(*number.span())] = False
     for word in SMALL_WORD.finditer(text):
-        if (
-            stretch.strip.answer.mono[int(np.clip(characters[word.start()].column, 0, stretch.strip.width - 1))]
-            < SURE_CODE
-        ):
+        if _mono(stretch, characters[word.start()].column) < SURE_CODE:
             beside = [at for at in (word.start() - 2, word.end() + 1) if 0 <= at < len(text)]
             kept[slice(*word.span())] &= kept[beside].all()
     for letter in LONE_LETTER.finditer(text):
         at = int(np.clip(characters[letter.start()].column, 0, stretch.strip.width - 1))
         near = slice(max(0, round(at - 2 * REACH * stretch.em)), round(at + 2 * REACH * stretch.em))
         slanted = stretch.strip.answer.italic[at] - stretch.mean(stretch.strip.answer.italic) > HINT
+        if ARTICLE.match(text, letter.start()) and not (slanted or is_wide(text)):
+            kept[letter.start()] &= letter.span() not in _ranges(text, kept)
+            continue
         kept[letter.start()] |= (
             slanted or is_wide(text) or maths[near].sum() > HINT * stretch.strip.count(*TEXT)[near].sum()
         )
@@ -197,6 +212,13 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
     for start, end in _ranges(text, kept):
         final[start : start + len(text[start:end].rstrip(CLOSING + " "))] = True
     return [Character(each.text, each.confidence, each.column, bool(final[at])) for at, each in enumerate(characters)]
+
+
+def _stands_on_baseline(stretch: Stretch, column: float) -> bool:
+    """A number that is neither raised nor part of a fraction is no object, whatever its face."""
+    near = slice(max(0, round(column - REACH * stretch.em)), max(1, round(column + REACH * stretch.em)))
+    shape = Box.of_mask(stretch.strip.ink[:, near])
+    return abs(shape.bottom - stretch.baseline) < 0.15 * stretch.em and 0.55 < shape.height / stretch.em < 0.9
 
 
 def _pair_brackets(text: str, kept: np.ndarray) -> None:

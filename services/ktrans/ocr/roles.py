@@ -58,7 +58,7 @@ def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
 def _repeats(row: Row, other: Row) -> bool:
     """The strip of something tall beside a line may show a piece of that line, which is then read twice."""
     text = row.line.text.strip(UNREAD)
-    if not 1 < len(text) < len(other.line.text) or text not in other.line.text:
+    if not 1 < len(text) < len(other.line.text.strip(UNREAD)) or text not in other.line.text:
         return False
     return (row.line.box & other.line.box).area > ENGULFED * row.line.box.area
 

@@ -24,7 +24,7 @@ RINGING, RINGING_LEVELS = 3, 40
 """Within so many pixels of a glyph, edges up to this strong are the codec's."""
 BACKDROP = 70
 """Levels. An edge up to this strong behind the source text is a pattern, and may run behind the translation."""
-STRAIGHT = 0.04
+STRAIGHT = 0.03
 """Of the picture's height: the shortest side of a shape."""
 GRAINY = 0.55
 """Drawn slides are exactly even nearly everywhere. Footage, photos and boards vary at this share of their pixels."""
@@ -149,7 +149,7 @@ def _panel_sides(still: np.ndarray) -> np.ndarray:
     half = cv2.medianBlur(cv2.cvtColor(still[::2, ::2], cv2.COLOR_RGB2GRAY), 5)
     steps, wider = (cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (3, 21))
     steps[wider > steps * 1.5] = 0  # A gradient comes out of a codec in steps too.
-    sides = _straight(cv2.inRange(steps, PALEST_PANEL, FAINT_EDGE), round(STRAIGHT * len(half) * 1.5))
+    sides = _straight(cv2.inRange(steps, PALEST_PANEL, FAINT_EDGE), round(STRAIGHT * len(half) * 2))
     return cv2.resize(sides & FAINT_EDGE + 1, still.shape[1::-1], interpolation=cv2.INTER_NEAREST)
 
 

@@ -15,6 +15,7 @@ from ktrans.translation.guards import WORD
 NOT_FOUND = TextRange(0, 0)
 DIVIDER = regex.compile(r"[:：](?!\d|//)|[(（)）;；→⇒“”„«»\"]|\s[-–—]\s|——")
 """Marks whose two sides stay on their sides in translation, as those of a comma need not."""
+CLAUSE = regex.compile(r"\w(?:(?:[^,，。:：;；!！?？]|(?<=\d)[,:](?=\d))*\w)?")
 SHORTEST_STEM = 4
 """In letters. A shorter rendering inside a longer word is there by chance."""
 GAP_COST = 0.4
@@ -62,7 +63,8 @@ def find_by_dictionary(text: str, span: TextRange, translation: str, *, from_chi
     # A word at the span's edge that the dictionary lacks is most likely the unclaimed word beside the match.
     first -= unlinked[0] and is_free(first - 1)
     last += unlinked[-1] and is_free(last + 1)
-    return _whole_chinese_words(translation, TextRange(words[first].start, words[last].end))
+    found = _whole_chinese_words(translation, TextRange(words[first].start, words[last].end))
+    return _within_clause(text, span, translation, found)
 
 
 def find_by_surprise(translation: str, rises: list[tuple[str, float]], alone: list[str]) -> TextRange:
@@ -86,6 +88,21 @@ def find_by_surprise(translation: str, rises: list[tuple[str, float]], alone: li
     while last + 1 < len(words) and translation[words[last + 1].start : words[last + 1].end].casefold() in expected:
         last += 1
     return TextRange(words[first].start, words[last].end)
+
+
+def _within_clause(text: str, span: TextRange, translation: str, found: TextRange) -> TextRange:
+    """Words of one clause stay in one, and a whole clause stays whole."""
+    own = [clause for clause in _clauses(text) if _overlap(clause, span)]
+    if len(own) != 1 or not (clauses := [clause for clause in _clauses(translation) if _overlap(clause, found)]):
+        return found
+    clause = max(clauses, key=lambda each: min(each.end, found.end) - max(each.start, found.start))
+    start, end = max(clause.start, found.start), min(clause.end, found.end)
+    whole = span.start <= own[0].start and own[0].end <= span.end
+    return clause if whole and 2 * (end - start) >= clause.end - clause.start else TextRange(start, end)
+
+
+def _clauses(text: str) -> list[TextRange]:
+    return [TextRange(*clause.span()) for clause in CLAUSE.finditer(text)]
 
 
 def _best_run(votes: list[float]) -> tuple[int, int] | None:
