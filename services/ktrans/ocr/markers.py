@@ -18,20 +18,15 @@ SHORTEST_LEADER = 2.5
 """In ems. An ellipsis is shorter."""
 
 
-def find_marker(line: Stretch, first: float) -> tuple[bool, Stretch | None]:
-    """Whether there is one; and the marker, if it stands clear of everything else and can be moved.
-
-    `first` is the column of the line's first character. The line may have taken part of a marker that ends before it.
-    """
+def find_marker(line: Stretch) -> tuple[bool, Stretch | None]:
+    """Whether there is one; and the marker, if it stands clear of everything else and can be moved."""
     strip, em = line.strip, line.em
     start = max(0, round(line.left - REACH * em))
     spans = joined(runs(strip.count(Label.MARKER)[start : line.left] > 0), MARGIN * em)
     if not spans or strip.ink[:, start + spans[-1][1] : line.left].sum() > 10 * SPECK * em**2:
         return False, None
     left, right = (start + edge for edge in spans[-1])
-    window = Box(
-        max(0, round(left - em)), 0, min(max(line.left, round(first - 0.45 * em)), round(right + em)), len(strip.pixels)
-    )
+    window = Box(max(0, round(left - em)), 0, min(line.left, round(right + em)), len(strip.pixels))
     labels = strip.answer.labels[window.slices]
     seeds = labels == Label.MARKER.value
     seeds[:, : left - window.left] = False

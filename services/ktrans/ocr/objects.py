@@ -96,7 +96,8 @@ def characters_in(stretch: Stretch, reading: Reading) -> list[Character]:
         if not (kept and (wide or (leans(icons, column) and text != "_"))):
             found.append(Character(text, confidence, column, kept))
     found += [Character(UNREAD, 1.0, column, True) for column in _unread(stretch, found, objects > prose)]
-    return _spaced(_by_tokens(sorted(found, key=lambda each: each.column), stretch), stretch)
+    found = _spaced(sorted(found, key=lambda each: each.column), stretch)
+    return _spaced(_by_tokens(found, stretch), stretch)
 
 
 def _spaced(characters: list[Character], stretch: Stretch) -> list[Character]:
@@ -146,11 +147,8 @@ def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray
         ].column - before[0].column < 1.1 * em:
             continue  # The letters of a broad face.
         attached = counts[max(0, left - 1) : right + 1][[0, -1]] * explained[max(0, left - 1) : right + 1][[0, -1]]
-        if (
-            (right - left < em / 3
-            and attached.any())
-            or (right - left < em / 2
-            and _mono(stretch, stretch.left + left) > 0.5)
+        if (right - left < em / 3 and attached.any()) or (
+            right - left < em / 2 and _mono(stretch, stretch.left + left) > 0.5
         ):
             continue  # The side of a glyph that the recogniser placed loosely.
         labelled = is_object[stretch.left + left : stretch.left + right].mean() > 0.5

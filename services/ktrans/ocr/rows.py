@@ -75,9 +75,7 @@ def _rows(stretch: Stretch, characters: list[Character]) -> list[Row]:
     if not characters:
         return []
     stretch, characters = _after_icon(stretch, characters)
-    listed, marker = find_marker(stretch, characters[0].column)
-    if marker and marker.right > stretch.left:
-        stretch = stretch.part(min(marker.right, stretch.right - 1), stretch.right)
+    listed, marker = find_marker(stretch)
     in_code = _code_share(stretch) > SOME_CODE
     if not (listed and not in_code) and (at := comment_start(_text(characters), in_code=in_code)):
         column = boundary(stretch, characters, at)

@@ -69,13 +69,16 @@ class Strip:
         self._return_initials()
 
     def _return_initials(self) -> None:
-        """A round capital may pass for a bullet, but it is as tall as its word and as close to it as any letter."""
+        """A glyph, or part of one, may pass for a bullet. But a bullet shares no columns with text, or stands apart."""
         labels, em = self.answer.labels, self.whole().em
         marker, prose = labels == Label.MARKER.value, self.count(Label.PROSE) > 0
         for left, right in runs(marker.any(axis=0)):
-            tall = marker[:, left:right].any(axis=1).sum() > 0.6 * em
-            if tall and prose[right : right + round(MARGIN * em)].any():
-                labels[:, left:right][marker[:, left:right]] = Label.PROSE.value
+            own, columns = marker[:, left:right], labels[:, left:right]
+            beside = columns[among(columns, *TEXT) & grow(np.ascontiguousarray(own), 1)]
+            if own.any(axis=1).sum() > 0.6 * em and prose[right : right + round(MARGIN * em)].any():
+                columns[own] = Label.PROSE.value
+            elif len(beside) > SPECK * em**2:
+                columns[own] = np.bincount(beside).argmax()
 
     @property
     def ink(self) -> np.ndarray:
