@@ -410,7 +410,10 @@ def test_a_chinese_list_number_takes_english_punctuation(rig):
 
 
 def test_a_name_that_needs_no_translation_shrinks_with_its_list(rig):
-    memory = {"先安装所需的全部软件": "First install all of the software that the whole of this course needs", "然后启动": "Then start it"}
+    memory = {
+        "先安装所需的全部软件": "First install all of the software that the whole of this course needs",
+        "然后启动": "Then start it",
+    }
     items = [Text(words, 90, 130 + 50 * row, 36, bullet="•") for row, words in enumerate([*memory, "Docker Compose"])]
     slide = Slide(
         items,
@@ -422,3 +425,18 @@ def test_a_name_that_needs_no_translation_shrinks_with_its_list(rig):
     )
     sizes = [block.lines[0].segmentation.em for block in rig.blocks(rig.still(slide, memory, "en").after)]
     assert len(sizes) == 3 and max(sizes) < 33 and max(sizes) < 1.12 * min(sizes)
+
+
+def test_an_underline_below_the_descenders_moves_with_its_word(rig):
+    words = in_a_row(60, 270, "Please sign up on the ", "website", " before Friday")
+    rule = Box(words[1].box(SIZE).left, 279, words[1].box(SIZE).right, 281)
+    memory = {"Please sign up on the website before Friday": "请在网站报名", "website": "网站"}
+    out = rig.still(Slide(words, shapes=[rectangle(rule, BLACK)]), memory, "zh")
+    assert out.track("website").translation.text == "请在<1>网站</1>报名"
+    assert not differs(out.after, Slide(size=SIZE).picture(), Box(300, 0, 960, 540)).any()
+
+
+def test_two_labels_on_one_line_are_two_blocks(rig):
+    first = Text("Mean of the first group", 100, 270, 28)
+    second = Text("Mean of the other group", first.box(SIZE).right + 34, 270, 28)
+    assert [block.text for block in rig.blocks(Slide([first, second]).picture())] == [first.words, second.words]

@@ -284,3 +284,27 @@ def test_a_title_that_moved_dims_and_comes_back_under_a_mark_is_translated_in_fu
     crossed = cv2.line(dark(title, line), (200, 40), (230, 110), RED, 7)
     shots = [*moving, *dissolve(dark(title), dim, 6), (dim, 6), *dissolve(dim, crossed, 6), (crossed, 12)]
     assert strength(rig.film(shots, MEMORY, "zh").after, dark(title), dark()) < 0.2
+
+
+def test_pages_that_begin_alike_and_are_flipped_each_second_show_only_their_own_translations(rig):
+    counts = (6, 10, 125, 8, 4096)
+    memory = {f"Write the number {count} in binary": f"把 {count} 写成二进制" for count in counts}
+    out = rig.film([(page(TITLE, LINE.saying(words)), RATE) for words in memory], memory, "zh")
+    for at, words in enumerate(memory):
+        assert frames_of(out.track(words)) == [(at * RATE, (at + 1) * RATE)]
+        assert rig.read(out.results[at * RATE + RATE // 2], Box(0, 130, 640, 220)) == letters(memory[words])
+
+
+def test_a_line_that_a_build_completes_is_translated_before_and_after(rig):
+    memory = {"Measure the error": "测量误差", "Measure the error at every step": "每一步都测量误差"}
+    out = rig.film([(page(LINE.saying(words)), RATE) for words in memory], memory, "zh")
+    assert [rig.read(out.results[at]) for at in (RATE - 1, RATE)] == list(memory.values())
+
+
+def test_a_word_that_changes_together_with_its_background_is_read_again(rig):
+    memory, cell = (
+        {"Chapter One": "第一章", "Chapter Six": "第六章"},
+        rectangle(Box(40, 135, 400, 205), (255, 235, 100)),
+    )
+    shots = [(page(LINE.saying("Chapter One"), shapes=[cell]), 5 * RATE), (page(LINE.saying("Chapter Six")), RATE)]
+    assert rig.read(rig.film(shots, memory, "zh").after) == "第六章"

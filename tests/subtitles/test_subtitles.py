@@ -170,3 +170,11 @@ def test_sharing_a_sentence_out_loses_nothing_and_leaves_no_cue_empty(words, wei
     shares = share_out(" ".join(words), weights)
     assert (len(shares), all(shares)) == (len(weights), True)
     assert "".join(shares).replace(" ", "") == "".join(words)
+
+
+def test_a_memory_s_markup_stays_out_of_a_cue(tmp_path):
+    desk = Desk(tmp_path)
+    request = desk.request("zh", memory={"Prices fall.": "<1>价格</1>下降。"})
+    assert [cue.text for cue in translate_cues([Cue(0, SECOND, "Prices fall.")], desk.service, request)] == [
+        "价格下降。"
+    ]

@@ -85,7 +85,7 @@ class Expectation:
         difference = cv2.absdiff(frame, self._source[window.slices])
         altered = cores & (cv2.inRange(difference, (0, 0, 0), tuple((2.5 * TOLERANCE).tolist())) == 0)
         widespread = np.count_nonzero(changed & around) > WIDESPREAD * np.count_nonzero(self._around)
-        spoiled = np.count_nonzero(altered) / max(1, np.count_nonzero(cores))
+        spoiled = np.count_nonzero(altered) / max(1, int(np.count_nonzero(cores)))
         if (widespread and spoiled < UNTOUCHED / 3) or (spoiled < INTACT and self._is_footage(changed & around)):
             return Occlusion(nothing, ~nothing, nothing)
         return Occlusion(*self._sorted(changed, altered, glyphs, cores), uncovered)

@@ -110,6 +110,9 @@ def _spaced(characters: list[Character], stretch: Stretch) -> list[Character]:
     ):
         return characters  # Spaced-out letters.
     for before, after in pairwise(characters):
+        if " " in (before.text, after.text):
+            result.append(after)
+            continue
         word = after if before.kept else before
         letters = not (before.kept or after.kept) and LETTERS.fullmatch(before.text + after.text)
         letters = letters and min(_mono(stretch, each.column) for each in (before, after)) < 0.5

@@ -19,6 +19,7 @@ from ktrans.language.writing import is_wide
 from ktrans.ocr.blocks import group
 from ktrans.ocr.gaps import broken_lines, spanning_quad
 from ktrans.ocr.joiner import Joiner
+from ktrans.ocr.lines import find_lines
 from ktrans.ocr.networks import Detector, Reading, Recogniser
 from ktrans.ocr.quads import find_quads, runs_upright
 from ktrans.ocr.reading import TEXT, read_lines
@@ -26,7 +27,7 @@ from ktrans.ocr.refining import refine
 from ktrans.ocr.roles import assign_roles
 from ktrans.ocr.rows import rows_of, with_numbers_attached
 from ktrans.ocr.segmenter import Segmenter
-from ktrans.ocr.strips import Stretch, Strip, find_lines
+from ktrans.ocr.strips import Stretch, Strip
 from ktrans.parallel import each
 from ktrans.settings import Settings
 

@@ -272,7 +272,7 @@ class Tracker:
 
     def _was_built_on(self, rival: ActiveTrack, block: Block) -> bool:
         """Did it stand for a while, and then grow in one step? Typing never rests so long."""
-        cut = cut_time(touches(self._since(rival.checked_at), block.box))
+        cut = cut_time(touches(self._since(self._earlier[-1][0]), block.box))
         return cut is not None and cut - rival.samples[0].time > BUILD_STEP
 
     def _hand_over(self, turn: _Turn, rivals: list[ActiveTrack], box: Box | None = None) -> Nanos | None:
