@@ -27,7 +27,7 @@ from ktrans.parallel import each
 from ktrans.settings import Settings
 from ktrans.style.cutouts import cut_objects, cut_out
 from ktrans.style.face_reader import FaceReader
-from ktrans.style.flow import Layout
+from ktrans.style.flow import CLEARANCE, Layout
 from ktrans.style.fonts import Fonts
 from ktrans.style.framing import framed
 from ktrans.style.generator import Generator
@@ -154,7 +154,7 @@ def _layouts(request: DrawRequest, paragraphs: dict[int, Paragraph], marked: set
 
 
 def _has_moved(layout: Layout, style: Style) -> bool:
-    return layout.scale < 1 or abs(layout.lines[0].baseline - style.baseline) > 1
+    return layout.scale < 1 or abs(layout.lines[0].baseline - style.baseline) > CLEARANCE * style.size
 
 
 def _doubts(paragraph: Paragraph, layout: Layout, marked: bool) -> list[Doubt]:

@@ -13,6 +13,10 @@ STROKES_SAY = 0.5
 """Against the segmenter's, once the strokes are known to be of two widths."""
 PLAIN_RATIO, PLAIN_STROKES_SAY = 1.33, 0.85
 """Strokes that fall into two groups this far apart need no support from the segmenter."""
+STURDY = 1.2
+"""Against our regular face's strokes. Other regular faces stay under this."""
+SURE = 0.25, 0.7
+"""Chances of bold, beyond which a group is taken to be regular, and bold."""
 LEAST_LENGTH = 1.0
 """In ems, of each weight."""
 
@@ -43,17 +47,23 @@ def find_bold(blocks: list[list[Word]], priors: list[float], regular: list[float
 
 def _two_weights(widths: np.ndarray, said: np.ndarray, pooled: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:
     """Each word's chance of being the bolder; None unless the words that look bold do have thicker strokes."""
-    # Both groups may be bold, in two faces.
-    if (thick := _plainly_thicker(widths, lengths)) is not None and np.average(
-        pooled[~thick], weights=lengths[~thick]
-    ) < 0.7:
+    thick = _plainly_thicker(widths, lengths)
+    if thick is not None and _is_bold_beside_regular(thick, widths, pooled, lengths):
         return PLAIN_STROKES_SAY * thick + (1 - PLAIN_STROKES_SAY) * said
     sides = [lengths * side**2 + 1e-9 for side in (said, 1 - said)]
     heavy, light = (np.average(widths, weights=side) for side in sides)
-    if heavy - light < np.log(OTHER_WEIGHT) or min(map(np.sum, sides)) < LEAST_LENGTH:
+    least = min(float(side.sum()) for side in sides)
+    if least < LEAST_LENGTH or heavy - light < np.log(OTHER_WEIGHT) + 2 * SCATTER / least:
         return None
     thick = (1 + np.tanh((widths - (heavy + light) / 2) / SCATTER / 2)) / 2
     return STROKES_SAY * thick + (1 - STROKES_SAY) * said
+
+
+def _is_bold_beside_regular(thick: np.ndarray, widths: np.ndarray, pooled: np.ndarray, lengths: np.ndarray) -> bool:
+    """Two groups may also be a light face and a regular one, or two bold ones."""
+    heavy, light = (np.average(pooled[side], weights=lengths[side]) for side in (thick, ~thick))
+    sturdy = np.average(widths[thick], weights=lengths[thick]) > np.log(STURDY)
+    return bool((sturdy or heavy > SURE[0]) and light < SURE[1])
 
 
 def _plainly_thicker(widths: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:

@@ -326,7 +326,10 @@ class Tracker:
             self.store.active.append(active)
             motions = self._motions if absent_at is None else self._since(absent_at)
             found = touches(motions, box)
-            if not found:
+            if not found and absent_at is not None and self.store.is_taken(box, absent_at):
+                # It is the unchanged part of a line that has ended.
+                found = touches(motions, Box.of(keyframe.still))[-1:]
+            elif not found:
                 # An earlier reading missed it.
                 found = touches(self._motions, box)[-1:]
             start = arrival.start if arrival.start is not None else cut_time(found) if found else keyframe.time
