@@ -64,11 +64,12 @@ class Strip:
         marker, prose = labels == Label.MARKER.value, self.count(Label.PROSE) > 0
         for left, right in runs(marker.any(axis=0)):
             own, columns = marker[:, left:right], labels[:, left:right]
-            beside = columns[among(columns, *TEXT) & grow(np.ascontiguousarray(own), 1)]
-            if own.any(axis=1).sum() > 0.6 * em and prose[right : right + round(MARGIN * em)].any():
+            shared = (columns == Label.PROSE.value)[grow(np.ascontiguousarray(own), 1)].sum() > SPECK * em**2
+            initial = own.any(axis=1).sum() > 0.6 * em and prose[right : right + round(MARGIN * em)].any()
+            if shared or initial:
                 columns[own] = Label.PROSE.value
-            elif len(beside) > SPECK * em**2:
-                columns[own] = np.bincount(beside).argmax()
+            elif (icon := columns == Label.ICON.value).sum() < own.sum():
+                columns[icon] = Label.MARKER.value
 
     @property
     def ink(self) -> np.ndarray:
