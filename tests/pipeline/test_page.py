@@ -440,3 +440,10 @@ def test_two_labels_on_one_line_are_two_blocks(rig):
     first = Text("Mean of the first group", 100, 270, 28)
     second = Text("Mean of the other group", first.box(SIZE).right + 34, 270, 28)
     assert [block.text for block in rig.blocks(Slide([first, second]).picture())] == [first.words, second.words]
+
+
+@pytest.mark.parametrize("name", ["T5x", "10.1x", "1.0"])
+def test_a_token_that_is_kept_whole_loses_no_digit(rig, name):
+    memory = {f"发布 Model {name} 之后": f"After the release of Model {name} today"}
+    out = rig.still(Slide([Text(f"发布 Model {name} 之后", 80, 200, 36)]), memory, "en")
+    assert rig.read(out.after) == letters(*memory.values())

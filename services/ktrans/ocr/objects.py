@@ -30,7 +30,7 @@ WORDS = regex.compile(
     r"(?:\p{Latin}+[ -])*(?:\p{Latin}\p{Ll}{3,}|\p{Lu}{5,}|\p{Lu}\p{Ll}+(?<!Re|Im|Pr|Var))(?:[ -]\p{Latin}+)*[\p{P} →]*"
 )
 LONE_SIGN = regex.compile(rf"(?<!\p{{Han}})[{''.join(sorted(LIKE_SIGNS))}](?!\p{{Han}}{{2}})")
-NUMBER = regex.compile(r"\d+")
+NUMBER = regex.compile(r"\d+(?:\.\d+)*")
 ARTICLE = regex.compile(r"[aAI] \p{P}?\p{L}{3}")
 CAMEL = regex.compile(r"\p{Ll}\p{Lu}")
 SMALL_WORDS = "of|in|is|to|on|at|as|by|or|be|we|it|if|an|no|so|the|and|for|are|not"
@@ -49,7 +49,7 @@ LETTERS = regex.compile(r"\p{Ll}\p{Latin}|\p{Lu}{2}")
 BRACKETS = regex.compile(r"[(（](?:[^()（）]|(?R))*[)）]")
 BROAD = regex.compile(rf"{UNSPACED.pattern}|[\p{{Hangul}}mwMW@%—…→←]")
 UNREAD_SIZE = 0.42
-"""In ems, each way: the least shape that is taken for an object though it looks like prose."""
+"""In ems. A shape as large as a square of this side is an object, though it looks like prose."""
 CLOSING = ".,;:，。、；："
 
 
@@ -159,7 +159,7 @@ def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray
         if (
             counts[left:right].sum() > SMALLEST * em**2
             if labelled
-            else min(shape.width, shape.height) > UNREAD_SIZE * em
+            else shape.area > (UNREAD_SIZE * em) ** 2 and min(shape.width, shape.height) > UNREAD_SIZE * em / 2
         ):
             found.append(stretch.left + (left + right) / 2)
     return found
@@ -249,6 +249,9 @@ def boundary(stretch: Stretch, characters: list[Character], at: int) -> int:
     columns, strip = np.arange(first, last + 1), stretch.strip
     prose, objects = strip.count(Label.PROSE)[columns], strip.count(*OBJECTS)[columns]
     misplaced = np.cumsum((prose - objects) * (int(before.kept) - int(after.kept)))
+    own = slice(-round(2 * REACH * stretch.em), None) if after.kept else slice(round(2 * REACH * stretch.em))
+    if objects[own].sum() < prose[own].sum():
+        misplaced[:] = 0  # It is an object by its text, so the labels would push the boundary into it.
     inked = prose + objects
     clear = np.convolve(np.pad(inked > 0, 3, constant_values=True), np.ones(7), "valid")
     off_centre = np.abs(columns - (first + last) / 2) / len(columns)

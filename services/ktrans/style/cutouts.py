@@ -16,6 +16,8 @@ from ktrans.style.line_crop import LineCrop, peak
 
 NOISE = 5
 """Levels. What differs less from its background is the codec's, and is left behind."""
+MOSTLY = 0.75
+"""A stroke with this share in an object's columns belongs to it whole."""
 LETTER = 0.38, 0.8
 """In ems: the heights of letters and digits. Brackets are taller."""
 STANDING = -0.16, 0.09
@@ -55,6 +57,14 @@ def own_baseline(crop: LineCrop, columns: slice = slice(None)) -> float:
     return crop.baseline + crop.em * float(np.median(drops[standing])) if standing.any() else crop.baseline
 
 
+def _whole_strokes(drawn: np.ndarray, within: np.ndarray) -> np.ndarray:
+    """An italic letter leans out of its columns, and is not cut there."""
+    count, pieces = cv2.connectedComponents(drawn.view(np.uint8))
+    inside, whole = (np.bincount(pieces[mask], minlength=count) for mask in (drawn & within, drawn))
+    share = (inside / np.maximum(whole, 1)).take(pieces)
+    return drawn & (within | (share > MOSTLY))
+
+
 def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cutout:
     within = np.zeros(crop.box.width, bool)
     within[columns] = True
@@ -67,8 +77,9 @@ def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cut
     first, last = np.flatnonzero(within)[[0, -1]] if within.any() else (0, 0)
     reach = np.zeros_like(within)
     reach[max([0, *inked[inked < first] + FRINGE]) : min([len(within), *inked[inked > last] - FRINGE + 1])] = True
-    own = drawn & within | band & (reach | within)
-    mask = grow(own, FRINGE) & ~grow(crop.foreign | drawn & ~within, 1) | own
+    strokes = _whole_strokes(drawn, within)
+    own = strokes | band & (reach | within)
+    mask = grow(own, FRINGE) & ~grow(crop.foreign | drawn & ~strokes, 1) | own
     ground = smooth_fill(crop.pixels, ~grow(drawn | band | crop.foreign, FRINGE)) if band.any() else crop.background
     difference = (crop.pixels - ground) * mask[..., None]
     strength = strongest(np.abs(difference))

@@ -28,7 +28,7 @@ def marker_of(crop: LineCrop, paragraph: Paragraph) -> Cutout:
     face = replace(paragraph.type, weight=700 if bold or style.pen.weight > 500 else style.pen.weight)
     coverage = set_line(face, text, style.size, style.softness)
     ink = Box.of_mask(coverage > 0)
-    pixels = coverage[ink.slices][..., None] * np.append(crop.colour(slice(None)), 1).astype(np.float32)
+    pixels = coverage[ink.slices][..., None] * np.array([*crop.colour(slice(None)), 1], np.float32)
     words = style.area.left + max(style.indent, 0)
     left = min(crop.box.left + crop.ink.left, round(words - GAP * style.size) - ink.width)
     return Cutout(text, pixels, ink.moved(left - ink.left, 0), ABOVE * style.size)
