@@ -141,7 +141,7 @@ def _draw(
         canvas[top : top + max(1, round(RULE_WIDTH * size)), columns] = 1
     if run.pen.highlight:
         rows = slice(max(0, round(baseline - BAND[0] * size)), round(baseline + BAND[1] * size))
-        bands[rows, columns] = np.append(run.pen.highlight.rgb, 1)
+        bands[rows, columns] = np.append(run.pen.highlight.rgb, np.float32(1))
 
 
 def _paste(sheet: np.ndarray, cutout: Cutout, x: float, baseline: float, scale: float) -> None:
