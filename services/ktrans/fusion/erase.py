@@ -12,7 +12,7 @@ from ktrans.fusion.inpaint import inpaint
 from ktrans.fusion.label import find_label, gaps_between, hull
 from ktrans.fusion.page import PLAIN_SHARE, Page, find_page
 from ktrans.imaging.fill import smooth_fill
-from ktrans.imaging.labels import among
+from ktrans.imaging.labels import among, labels_in
 from ktrans.imaging.lines import quad_mask
 from ktrans.imaging.pixels import LUMA, edges_of, grow, strongest
 from ktrans.imaging.strokes import find_strokes
@@ -75,7 +75,7 @@ def erase(request: EraseRequest) -> EraseResponse:
     between = gaps_between(distance, furthest)
     # A page that shows round the text but not between its glyphs lies beyond a bar.
     hidden = page is None or (between.any() and page.off[between].mean() > PLAIN_SHARE)
-    label = find_label(crop, distance, ring, furthest) if hidden else None
+    label = find_label(crop, distance, ring, furthest) if hidden and not _is_outlined(request.lines, box) else None
     page = page if label is None else None
     if earlier is not None and not (page and page.flat) and _shows_background(earlier, crop, glyphs, far & around):
         filled, hole = _from_earlier(text, earlier)
@@ -89,6 +89,12 @@ def erase(request: EraseRequest) -> EraseResponse:
         filled, hole = _from_texture(text, far)
     mask = np.where(strokes & hole, GLYPH, MARGIN * hole).astype(np.uint8)
     return EraseResponse(box, cv2.copyTo(filled, hole.view(np.uint8), crop.copy()), mask)
+
+
+def _is_outlined(lines: list[Line], box: Box) -> bool:
+    """Thick outlines run together, and would pass for a label."""
+    labels = np.vstack([labels_in(line, box) for line in lines])
+    return bool(among(labels, Label.EFFECT).sum() > among(labels, Label.PROSE).sum() / 2)
 
 
 def _from_earlier(text: _Text, earlier: np.ndarray) -> Filling:

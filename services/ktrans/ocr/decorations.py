@@ -22,6 +22,8 @@ FAINTEST_BAND = 5
 """Levels."""
 SHORTEST_RULE = 1.15
 """In ems. No stroke of a glyph is so long."""
+UNBROKEN = 0.94
+"""The share of a short rule's length that has ink."""
 RULE_ROWS = -0.6, 0.45
 """In ems from the baseline."""
 THICKEST_RULE = 0.14
@@ -62,16 +64,17 @@ def settle_rules(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float, ba
     ground = np.median(grey[around] if around.any() else grey)
     contrast = cv2.absdiff(grey, np.full_like(grey, ground))
     # Descenders break an underline that skips them.
-    inked = (contrast > 0.4 * np.percentile(contrast[claimed], 80)) | grow(claimed, 1) & (
-        np.arange(len(grey)) > baseline + 1
-    )[:, None]
+    strong = contrast > 0.4 * np.percentile(contrast[claimed], 80)
+    inked = strong | grow(claimed, 1) & (np.arange(len(grey)) > baseline + 1)[:, None]
     straight = cv2.morphologyEx(inked.view(np.uint8), cv2.MORPH_OPEN, bar, borderValue=0)
     straight[: max(0, round(baseline + RULE_ROWS[0] * em))] = 0
     labels[claimed] = Label.PROSE.value
     _, pieces, stats, _ = cv2.connectedComponentsWithStats(straight)
     for number, (x, y, width, height, area) in enumerate(stats[1:].tolist(), 1):
         piece, box = pieces == number, Box(x, y, x + width, y + height)
-        if claimed[piece].mean() > 0.25 and area < (THICKEST_RULE * em + 2) * width:
+        # The feet of two Chinese characters may line up, but a gap parts them.
+        unbroken = width > 2 * SHORTEST_RULE * em or (strong & piece)[box.slices].any(axis=0).mean() > UNBROKEN
+        if unbroken and claimed[piece].mean() > 0.25 and area < (THICKEST_RULE * em + 2) * width:
             fits = box == box & own and box.centre.y < baseline + RULE_ROWS[1] * em
             below = claimed & grow(piece, 1) & (box.top > baseline)
             labels[piece | below] = (Label.DECORATION if fits else Label.OTHER).value

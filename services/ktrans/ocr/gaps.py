@@ -67,8 +67,9 @@ def wide_gaps(line: Stretch, characters: list[Character]) -> list[int]:
     if len(gaps) < 3 or is_wide(text) or mono > 0.7:
         return []
     least = max(COLUMN_GAP * line.em, WORD_GAPS * float(np.median(list(gaps.values()))))
-    worded = [found.end() for found in regex.finditer(r"\p{L}{2}\)? +(?=\p{L}{2})", text)]
-    return [at for at in worded if gaps.get(at, 0) > least]
+    worded = [found.end() for found in regex.finditer(r"\p{L}{2}[-)]? +(?=\p{L}{2})", text)]
+    # Justified lines have wide gaps of their own, but none after a hyphen.
+    return [at for at in worded if gaps.get(at, 0) > (COLUMN_GAP * line.em if text[at - 2] == "-" else least)]
 
 
 def spanning_quad(line: list[Read]) -> np.ndarray:

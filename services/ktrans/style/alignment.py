@@ -112,7 +112,7 @@ def _votes(style: Style, others: list[Neighbour]) -> dict[Alignment, float]:
         close |= shared[Alignment.CENTRE] and gap < CAPTION * size
         if sum(shared.values()) == 1:
             alignment = max(shared, key=shared.__getitem__)
-            votes[alignment] += VOTES[alignment][close]
+            votes[alignment] += VOTES[alignment][close] * (2 if close and neighbour.alignment else 1)
         elif all(shared.values()):
             votes[Alignment.LEFT] += 0.1
     return votes

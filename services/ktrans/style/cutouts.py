@@ -51,7 +51,9 @@ def cut_objects(still: np.ndarray, block: Block, plane: Plane) -> list[Cutout]:
 
 def own_baseline(crop: LineCrop, columns: slice = slice(None)) -> float:
     """The row on which its letters stand. Chinese characters have no baseline, so their line's is only an estimate."""
-    _, _, stats, _ = cv2.connectedComponentsWithStats(np.ascontiguousarray(crop.glyphs[:, columns]).view(np.uint8))
+    own = np.zeros_like(crop.glyphs, np.uint8)
+    own[:, columns] = crop.glyphs[:, columns]
+    _, _, stats, _ = cv2.connectedComponentsWithStats(own)
     heights, drops = stats[1:, 3] / crop.em, (stats[1:, 1] + stats[1:, 3] - crop.baseline) / crop.em
     standing = (LETTER[0] < heights) & (heights < LETTER[1]) & (STANDING[0] < drops) & (drops < STANDING[1])
     return crop.baseline + crop.em * float(np.median(drops[standing])) if standing.any() else crop.baseline
@@ -77,7 +79,7 @@ def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cut
     first, last = np.flatnonzero(within)[[0, -1]] if within.any() else (0, 0)
     reach = np.zeros_like(within)
     reach[max([0, *inked[inked < first] + FRINGE]) : min([len(within), *inked[inked > last] - FRINGE + 1])] = True
-    strokes = _whole_strokes(drawn, within)
+    strokes = _whole_strokes(crop.glyphs, within) | drawn & within
     own = strokes | band & (reach | within)
     mask = grow(own, FRINGE) & ~grow(crop.foreign | drawn & ~strokes, 1) | own
     ground = smooth_fill(crop.pixels, ~grow(drawn | band | crop.foreign, FRINGE)) if band.any() else crop.background
