@@ -2,8 +2,10 @@
 
 import math
 import sys
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
@@ -18,6 +20,8 @@ from ktrans.training.tasks.task import Batch, Task
 
 SAVE_PERIOD_STEPS = 250
 WARM_UP_SHARE = 0.03
+RECENT_BATCHES, MIXED_BATCHES = 400, 8
+"""For a task that repeats its samples: how many batches stay on the device, and how many go into one step."""
 
 
 class _Draws(Dataset):
@@ -48,28 +52,47 @@ def train(
     task = runs.build_task(recipe, corpus).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     peaks = [optimiser.defaults["lr"] for optimiser in task.optimisers]
     history = _resume(run, recipe, task)
-    draws = range(len(history) * task.batch_size, recipe.steps * task.batch_size)
+    batches = _batches(task, range(len(history), recipe.steps), device, workers)
+    for step, batch in enumerate(batches, len(history) + 1):
+        for optimiser, peak in zip(task.optimisers, peaks, strict=True):
+            optimiser.param_groups[0]["lr"] = peak * (_anneal(step / (recipe.steps + 1)) if task.anneals else 1)
+        losses = task.learn(batch)
+        history.append(dict(zip(losses, torch.stack([loss.float() for loss in losses.values()]).tolist(), strict=True)))
+        if not all(map(math.isfinite, history[-1].values())):
+            raise ModelError(f"training diverged at step {step}; {run} keeps its last good checkpoint")
+        if step % save_period == 0 or step == recipe.steps:
+            _save(run, recipe, task, history, batch)
+        report(step, history[-1])
+
+
+def _batches(task: Task, steps: range, device: torch.device, workers: int) -> Iterator[Batch]:
+    """One step in `task.repeats` draws new samples. If that is not every step, each batch mixes recent ones."""
+    recent: deque[Batch] = deque(maxlen=RECENT_BATCHES if task.repeats > 1 else 1)
+    drawn = max(0, steps.start // task.repeats + 1 - (recent.maxlen or 0))
     # Forked workers share the corpus. Any other kind is sent a copy of the whole task, its networks included.
     start = "fork" if workers and sys.platform == "linux" else None
     # A loader with no generator of its own takes a number from torch's, and a resumed run would then drift.
     loader = DataLoader(
         _Draws(task),
         task.batch_size,
-        sampler=draws,
+        sampler=range(drawn * task.batch_size, math.ceil(steps.stop / task.repeats) * task.batch_size),
         num_workers=workers,
         multiprocessing_context=start,
         generator=torch.Generator(),
+        pin_memory=device.type == "cuda",
     )
-    for step, samples in enumerate(loader, len(history) + 1):
-        for optimiser, peak in zip(task.optimisers, peaks, strict=True):
-            optimiser.param_groups[0]["lr"] = peak * (_anneal(step / (recipe.steps + 1)) if task.anneals else 1)
-        batch = _place(samples, device)
-        history.append({name: loss.item() for name, loss in task.learn(batch).items()})
-        if not all(map(math.isfinite, history[-1].values())):
-            raise ModelError(f"training diverged at step {step}; {run} keeps its last good checkpoint")
-        if step % save_period == 0 or step == recipe.steps:
-            _save(run, recipe, task, history, batch)
-        report(step, history[-1])
+    fresh = iter(loader)
+    for step in steps:
+        while drawn <= step // task.repeats:
+            recent.append(_place(next(fresh), device))
+            drawn += 1
+        yield _mixed(Random(step).choices(recent, k=MIXED_BATCHES)) if task.repeats > 1 else recent[0]
+
+
+def _mixed(batches: list[Batch]) -> Batch:
+    return {
+        name: torch.cat([batch[name][at :: len(batches)] for at, batch in enumerate(batches)]) for name in batches[0]
+    }
 
 
 def _resume(run: Path, recipe: Recipe, task: Task) -> list[dict[str, float]]:
@@ -92,7 +115,9 @@ def _anneal(progress: float) -> float:
 
 def _place(samples: Batch, device: torch.device) -> Batch:
     return {
-        name: tensor.to(device, memory_format=torch.channels_last if tensor.dim() == 4 else torch.preserve_format)
+        name: tensor.to(
+            device, non_blocking=True, memory_format=torch.channels_last if tensor.dim() == 4 else torch.preserve_format
+        )
         for name, tensor in samples.items()
     }
 

@@ -8,10 +8,10 @@ from ktrans.inference.networks import SEGMENTER
 from ktrans.ocr.segmenter import COLUMN, HEIGHT
 from ktrans.training.networks.reader import conv_block
 
-FINE, MIDDLE, COARSE, ALONG = 32, 48, 64, 192
+FINE, MIDDLE, COARSE, ALONG = 32, 64, 96, 256
 ROWS = HEIGHT // COLUMN
-DILATIONS = (1, 2, 4, 8, 1)
-"""Together they see five ems to each side, which is what tells a variable from an italic word."""
+DILATIONS = (1, 2, 4, 8, 4, 2, 1)
+"""Together they see seven ems to each side, which is what tells a variable from an italic word."""
 
 
 def _along(inputs: int, kernel: tuple[int, int], dilation: int = 1) -> nn.Sequential:
@@ -25,6 +25,7 @@ class SegmenterNet(nn.Module):
         self.fine = nn.Sequential(nn.Conv2d(3, FINE, 6, 2, 2, bias=False), nn.BatchNorm2d(FINE), nn.ReLU(inplace=True))
         self.middle = nn.Sequential(conv_block(FINE, MIDDLE, 2), conv_block(MIDDLE, MIDDLE))
         self.coarse = nn.Sequential(conv_block(MIDDLE, COARSE, 2), conv_block(COARSE, COARSE))
+        self.around = nn.Sequential(conv_block(COARSE, COARSE), conv_block(COARSE, COARSE))
         self.gather = _along(COARSE, (ROWS, 1))
         self.along = nn.ModuleList(_along(ALONG, (1, 3), dilation) for dilation in DILATIONS)
         self.columns = nn.Conv2d(ALONG, SEGMENTER.outputs["columns"][0], 1)
@@ -42,6 +43,7 @@ class SegmenterNet(nn.Module):
         fine = self.fine(strip)
         middle = self.middle(fine)
         coarse = self.coarse(middle)
+        coarse = coarse + self.around(coarse)
         along = self.gather(coarse)
         for layer in self.along:
             along = along + layer(along)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from ktrans.contracts.text import Label
-from ktrans.training.slides.paragraphs import AWESOME, Author, atom
+from ktrans.training.slides.drawings import brace, connector, emblem, figure, strokes
+from ktrans.training.slides.paragraphs import Author, atom
 from ktrans.training.slides.theme import BLACK, WHITE, any_colour, brightness, css, mixed, pick_ground, standing_out
 
 ITEMS = 9
@@ -28,12 +29,23 @@ def heading(author: Author, style: str = "") -> str:
     if theme.language == "zh" and random.random() < 0.25:
         gap = f'<span style="padding-left:{random.choice((0.5, 1, 1, 2))}em"></span>'
         text = gap.join(atom(each, kind=theme.kinds["zh"]) for each in author.writer.noun("zh"))
-    looks = [f"font-size:{random.choice((1, 1, 1.15, 1.3, 1.6))}em", f"font-weight:{random.choice((400, 700, 700))}"]
+    if random.random() < 0.2:
+        text = f"{author.numbering()} {text}"
+    weight = random.choice((f"font-weight:{theme.regular}", theme.heavy, theme.heavy))
+    looks = [f"font-size:{random.choice((1, 1, 1.15, 1.3, 1.6))}em", weight]
+    looks += [author.underline()] * (random.random() < 0.06)
     looks += ["font-variant:small-caps"] * (random.random() < 0.03)
     looks += [f"color:{css(theme.accent)}"] * random.randrange(2) + ["letter-spacing:.12em"] * (random.random() < 0.1)
     html = paragraph(text, ";".join([*looks, style]))
-    if random.random() < 0.3:
+    if (roll := random.random()) < 0.25:
         return _on_bar(author, html)
+    if roll < 0.4:
+        parts = [emblem(author), html, connector(author)]
+        return _in_a_row(random.choice((parts, parts[:2], parts[1:])), random.uniform(0, 0.6))
+    if roll < 0.52:
+        side, pad = random.choice((("left", random.uniform(0.2, 0.7)), ("bottom", random.uniform(0, 0.25))))
+        rule = f"border-{side}:{random.randint(1, 8)}px solid {css(theme.accent)};padding-{side}:{pad:.2f}em"
+        return f'<div style="{rule}">{html}</div>'
     if theme.language == "zh" and random.random() < 0.15:
         words = (
             atom(word.title(), kind=theme.kinds["en"]) for word in author.writer.phrase("en", random.randint(1, 4))
@@ -135,13 +147,16 @@ def blocks(author: Author, width: int, height: int) -> str:
 def entries(author: Author, width: int, height: int) -> str:
     """Items with no markers that each open with a term, as definitions and links do. Some fill their line."""
     random, theme = author.random, author.theme
-    colon, typical = ": " if theme.language == "en" else "：", random.choice((2, 5, 8, 14))
+    colon = random.choice((": ", ": ", " –", " —") if theme.language == "en" else ("：", "：", "：", "——", "\u3000"))
+    typical, look = random.choice((2, 5, 8, 14)), random.choice(("", theme.heavy, f"color:{css(theme.accent)}"))
     style, links = f"margin-top:{random.choice((0, 0, 0.3, 0.6))}em", random.random() < 0.25
+    link = f"color:{css(theme.accent)};{author.underline()}" * random.randrange(2)
 
     def entry() -> str:
         term = author.text(random.randint(1, 2), terse=True) + atom(colon, kind=theme.kinds[theme.language])
+        term = f'<span style="{look}">{term}</span>'
         if links:
-            return f"{term} {atom(author.writer.address(), kind=theme.kinds['en'])}"
+            return f"{term} {atom(author.writer.address(), style=link, kind=theme.kinds['en'])}"
         return f"{term} {author.text(_length(author, typical), stop=theme.stops)}"
 
     return "".join(paragraph(entry(), style) for _ in range(ITEMS))
@@ -157,12 +172,13 @@ def columns(author: Author, width: int, height: int) -> str:
 def table(author: Author, width: int, height: int) -> str:
     random, theme = author.random, author.theme
     count = max(2, round(width / theme.size / random.uniform(4, 11)))
-    rule = f"{random.choice((1, 1, 2))}px solid {css(mixed(theme.ground, theme.ink, random.uniform(0.25, 1)))}"
+    rule = f"{random.choice((1, 1, 2))}px solid {css(mixed(theme.ground, theme.ink, random.choice((0, 0.25, 0.5, 1))))}"
     border = random.choice((f"border:{rule}", f"border:{rule}", f"border-bottom:{rule}", ""))
     across = random.uniform(0.1, 0.6) + 0.6 * ("border:" not in border)
     cell = f"{border};padding:{random.uniform(0, 0.4) + 0.2 * (not border):.2f}em {across:.2f}em"
     cell += f";text-align:{random.choice(('left', 'center'))}"
-    band = css(mixed(theme.ground, theme.accent, random.choice((0, 0.15))))
+    bands = [css(mixed(theme.ground, theme.accent, share)) for share in random.choice(((0, 0), (0, 0.15), (0.1, 0.3)))]
+    head = random.choice((theme.heavy, f"{theme.heavy};background:{css(theme.accent)};color:{css(theme.ground)}", ""))
     lengths, case = [random.choice((0, 1, 1, 2, 4, CODE_CELL)) for _ in range(count)], random.choice(("", "title"))
 
     def text(typical: int) -> str:
@@ -173,7 +189,7 @@ def table(author: Author, width: int, height: int) -> str:
         return atom(author.writer.number(), kind=theme.kinds["en"])
 
     rows = (
-        f'<tr style="background:{band if row % 2 else "none"};font-weight:{"inherit" if row else 700}">'
+        f'<tr style="{f"background:{bands[row % 2]}" if row else head}">'
         + "".join(f'<td style="{cell}">{paragraph(text(typical if row else 1))}' for typical in lengths)
         for row in range(ITEMS)
     )
@@ -201,35 +217,10 @@ def diagram(author: Author, width: int, height: int) -> str:
         place = f"position:absolute;left:{left:.0f}px;top:{top:.0f}px;max-width:{0.72 * cell_width:.0f}px"
         parts.append(f'<div style="{place};{style}">{paragraph(text)}</div>')
     return (
-        _figure(author, width, height) * (random.random() < 0.4)
+        figure(author, width, height) * (random.random() < 0.4)
         + "".join(parts)
         + strokes(author, width, height, across * down // 2 + 1)
     )
-
-
-def _figure(author: Author, width: int, height: int) -> str:
-    """What charts and circuits are made of: ticks, bars, block arrows, hatching, dots and large icons."""
-    random, theme, shapes = author.random, author.theme, []
-    for _ in range(random.randint(2, 7)):
-        x, y, size = random.uniform(0, width), random.uniform(0, height), theme.size * random.uniform(0.4, 1.6)
-        colour, repeats = css(random.choice((theme.ink, theme.accent))), random.randint(3, 12)
-        if random.random() < 0.25:
-            style = f"font:{2 * theme.size + size:.0f}px FontAwesome"
-            shapes.append(f'<text x={x} y={y} fill="{colour}" style="{style}">{chr(random.choice(AWESOME))}</text>')
-            continue
-        shape = random.choice((
-            f"h{2 * size}v6v-6" * repeats, f"v{2 * size}h-6h6" * repeats,
-            f"l{size},{-size}m{-size / 2},{size}" * repeats, f"h{size}v{-size}h{size}v{size}" * repeats,
-            f"h{2 * size}v{-size / 2}l{size},{size}l{-size},{size}v{-size / 2}h{-2 * size}z",
-            f"h{size}v{-size * repeats / 2}h{-size}z", f"l{size / 4},{-size / 2}l{size / 4},{size / 2}" * repeats,
-            "".join(f"a3,3 0 1 0 0,-1m{random.gauss(0, size)},{random.gauss(0, size)}" for _ in range(2 * repeats)),
-            f"q{size / 2},0 {size / 2},{size}t{size / 2},{size}q{-size / 2},0 {-size / 2},{size}t{-size / 2},{size}",
-        ))  # fmt: skip
-        fill = css(mixed(theme.ground, theme.accent, 0.3)) if shape.endswith("z") else "none"
-        shapes.append(
-            f'<path d="M{x},{y}{shape}" stroke="{colour}" stroke-width={random.randint(1, 3)} fill="{fill}" />'
-        )
-    return f'<svg width={width} height={height} style="z-index:-1">{"".join(shapes)}</svg>'
 
 
 def boxes(author: Author, width: int, height: int) -> str:
@@ -251,21 +242,32 @@ def boxes(author: Author, width: int, height: int) -> str:
     )
 
 
-def strokes(author: Author, width: int, height: int, count: int) -> str:
-    """Arrows, rings, curves and rules, in the text's colour as often as not."""
-    random, theme, paths = author.random, author.theme, []
-    for _ in range(count):
-        x, y, size = random.uniform(0, width), random.uniform(0, height), theme.size
-        dx, dy, rx, ry = (random.uniform(-8, 8) * size for _ in range(4))
-        rx, ry = abs(rx) / 2 + size, abs(ry) / 8 + 0.7 * size
-        shape = random.choice((
-            f"l{dx},{dy}", f"h{abs(dx)}l-8,-5v10l8,-5", f"v{dy}", f"q{dx},{dy / 3} {dy},{dx / 2}",
-            f"a{rx},{ry} 0 1 0 0,-1", f"h{2 * rx}v{2 * ry}h{-2 * rx}z", f"q{rx},{dy / 20} {2 * rx},{dx / 20}",
-            "l0,17l4,-4l4,8l3,-1l-4,-8h6z",
-        ))  # fmt: skip
-        colour = css(random.choice((theme.ink, theme.accent, (225, 30, 30))))
-        paths.append(f'<path d="M{x},{y}{shape}" stroke="{colour}" stroke-width="{random.uniform(1, 3.5):.1f}"/>')
-    return f'<svg width={width} height={height} fill="none">{"".join(paths)}</svg>'
+def flow_chart(author: Author, width: int, height: int) -> str:
+    """Free labels in rows, as legends, ticks and menus are, or with arrows and braces between them."""
+    random = author.random
+
+    def label() -> str:
+        if random.random() < 0.15:
+            return paragraph(author.formula(random.randint(0, 2)))
+        return paragraph(author.text(random.choice((1, 1, 2, 3)), terse=True))
+
+    def row() -> str:
+        gap, count = random.uniform(0.05, 0.6), random.randint(2, 5)
+        if (roll := random.random()) < 0.35:
+            return _in_a_row([label() for _ in range(count)], random.uniform(1.3, 3.5))
+        if roll < 0.6:
+            return _in_a_row([part for _ in range(count) for part in (label(), connector(author))], gap)
+        if roll < 0.8:
+            return _in_a_row([label(), brace(author), f"<div>{''.join(label() for _ in range(count))}</div>"], gap)
+        bar = f'<div style="border-top:{random.randint(1, 2)}px solid">{label()}</div>'
+        fraction = f'<div style="text-align:center">{label()}{bar}</div>'
+        return _in_a_row([paragraph(author.formula(1, "=")), fraction, paragraph(author.formula(0))], 0.3)
+
+    return f'<div style="line-height:1.25;white-space:nowrap">{"".join(row() for _ in range(ITEMS))}</div>'
+
+
+def _in_a_row(parts: list[str], gap: float) -> str:
+    return f'<div style="display:flex;align-items:center;gap:{gap:.2f}em;margin-bottom:.3em">{"".join(parts)}</div>'
 
 
 def listing(author: Author, width: int, height: int) -> str:
@@ -282,7 +284,8 @@ def listing(author: Author, width: int, height: int) -> str:
             )
         style = f"padding-left:{random.choice((0, 0, 1.2, 2.4))}em;white-space:nowrap;font-family:'{theme.mono}'"
         lines.append(paragraph(html, style))
-    return f'<div style="line-height:{random.uniform(1.1, 1.5):.2f};font-weight:400">{"".join(lines)}</div>'
+    panel = f"background:{css(mixed(theme.ground, theme.ink, random.choice((0, 0.04, 0.1))))};padding:.2em .4em"
+    return f'<div style="line-height:{random.uniform(1.1, 1.5):.2f};font-weight:400;{panel}">{"".join(lines)}</div>'
 
 
 def contents(author: Author, width: int, height: int) -> str:
@@ -297,6 +300,6 @@ def contents(author: Author, width: int, height: int) -> str:
 
 
 PANELS: dict[Panel, float] = {
-    bullets: 10, prose: 6, plain_list: 4, columns: 1.2, table: 2.5, diagram: 4, listing: 2, contents: 0.6, blocks: 5,
-    boxes: 2.5, entries: 2.5,
+    bullets: 10, prose: 6, plain_list: 4, columns: 1.2, table: 3.5, diagram: 4, listing: 2, contents: 0.6, blocks: 5,
+    boxes: 2.5, entries: 2.5, flow_chart: 3,
 }  # fmt: skip

@@ -9,11 +9,14 @@ from ktrans.training.slides.words import Writer
 from ktrans.training.synthesis.corpus import BULLETS, CIRCLED
 
 NUMBERINGS = {
-    "en": ("{n}.", "{n}.", "{n})", "({n})", "{a}.", "({a})", "{A}."),
-    "zh": ("{n}.", "{n}、", "（{n}）", "{A}."),
+    "en": ("{n}.", "{n}.", "{n})", "({n})", "{a}.", "({a})", "{A}.", "{a})", "[{n}]"),
+    "zh": ("{n}.", "{n}、", "（{n}）", "{A}.", "{n})", "({n})", "（{A}）", "{z}、", "{n}）"),
 }
-EMOJI = "😀🤔✅❌⚠️🚀💡📌👉🔥📊🎯⭐🧠📦🔒".replace("\ufe0f", "")
+EMOJI = "😀🤔✅❌⚠️🚀💡📌👉🔥📊🎯⭐🧠📦🔒🤖🏠🔧📝📚🌍💻🔍⏰🎉👍💬🧪📈🔗🐍🎓⚙️🙂❓❗🧩👤📁⚡".replace("\ufe0f", "")
 AWESOME = range(0xF000, 0xF0AE)
+HAN_NUMERALS = "一二三四五六七八九"
+SIGNS = ("→", "&", "-", "+", "/", "I", "a", "|", "–", "—", "…", "·", "vs.", "e.g.,", "it’s", "café", "[12]", "=")
+"""They stand among words, and are translated with them."""
 MARKS = {"en": (",", ".", ":", "?"), "zh": ("，", "。", "：", "？")}
 
 
@@ -27,6 +30,7 @@ class Author:
         self.writer, self.theme, self.random = writer, theme, random
         self._space = " " if theme.language == "en" else ""
         self._round_objects = random.choice(("", " ")) or self._space
+        self._pastes = theme.language == "zh" and random.random() < 0.3
 
     def text(self, count: int, *, stop: bool = False, terse: bool = False, case: str = "") -> str:
         """`case` names a method of `str` that each word goes through."""
@@ -44,7 +48,9 @@ class Author:
         if count > 3 and random.random() < 0.15:
             at = random.randrange(1, count)
             end = min(count - 1, at + random.randrange(3))
-            left, right = random.choice(("()", "“”") if theme.language == "en" else ("（）", "（）", "“”", "《》"))
+            left, right = random.choice(
+                ("()", "“”") if theme.language == "en" else ("（）", "（）", "()", "“”", "《》", "【】")
+            )
             pieces[at] = f"{self._prose(left)}&NoBreak;{pieces[at]}"
             pieces[end] += "&NoBreak;" + self._prose(right)
         while count > 1 and random.random() < 0.3:
@@ -72,9 +78,10 @@ class Author:
 
     def _word(self, word: str, mark: str) -> str:
         random, writer = self.random, self.writer
-        if (roll := random.random()) < 0.1:
-            other = writer.number() if roll < 0.04 else writer.acronym() if roll < 0.06 else writer.noun("en").title()
-            other = random.choice(("→", "&", "-", "+", "/", "I", writer.address())) if roll > 0.085 else other
+        if (roll := random.random()) < 0.12:
+            other = writer.number() if roll < 0.045 else writer.acronym() if roll < 0.065 else writer.noun("en")
+            other = random.choice((*SIGNS, writer.address())) if roll > 0.095 else other
+            other = other.title() if other.islower() and other.isalpha() and random.random() < 0.6 else other
             return self._round_objects + self._prose(other + mark) + self._round_objects
         if self.theme.language == "en":
             return self._prose(f"{writer.noun('en')}-") * (roll > 0.98) + self._prose(word + mark)
@@ -85,7 +92,7 @@ class Author:
         if (roll := random.random()) < theme.formulas:
             typed = random.random() < 0.3
             made = (
-                atom(writer.typed_formula(), Label.MATHS)
+                atom(writer.typed_formula(), Label.MATHS, self._pasted())
                 if typed
                 else self.formula(random.choice((0, 0, 0, 1, 1, 2, 3)))
             )
@@ -102,9 +109,32 @@ class Author:
             return ""
         return f"{self._round_objects}<nobr>{made}{self._prose(mark) if mark else ''}</nobr>{self._round_objects}"
 
-    def formula(self, terms: int) -> str:
-        size = f"font-size:{self.random.uniform(0.92, 1.22):.2f}em"
-        return atom("<span></span>", Label.MATHS, size, tex=self.writer.formula(terms), face=self.theme.maths)
+    def formula(self, terms: int, ending: str = "") -> str:
+        random, theme = self.random, self.theme
+        looks = [f"font-size:{random.uniform(0.92, 1.22):.2f}em", self._pasted()]
+        looks += [f"color:{css(theme.accent)}"] * (random.random() < 0.12)
+        looks += ["--weight:700"] * (random.random() < (0.6 if theme.bold else 0.06))
+        drop = random.gauss(0, 0.1) * self._pastes
+        inner = f'<span style="position:relative;top:{drop:.2f}em"></span>'
+        return atom(inner, Label.MATHS, ";".join(looks), tex=self.writer.formula(terms) + ending, face=theme.maths)
+
+    def _pasted(self) -> str:
+        """A formula that was pasted into a gap may run into the words on either side."""
+        left, right = (self.random.uniform(-0.22, 0.25) for _ in range(2))
+        return f"margin:0 {right:.2f}em 0 {left:.2f}em" * self._pastes
+
+    def numbering(self) -> str:
+        """Of a heading."""
+        a, b = self.random.randint(1, 9), self.random.randint(1, 12)
+        forms = [f"{a}.{b}", f"{a}.", f"0{a}", f"§{a}.{b}", f"{a}.{b}.{a}"]
+        return self._prose(self.random.choice(forms + [f"{HAN_NUMERALS[a - 1]}、"] * 3 * (self.theme.language == "zh")))
+
+    def underline(self) -> str:
+        random = self.random
+        offset = random.choice(("auto", "auto", f"{random.uniform(0.05, 0.32):.2f}em"))
+        thickness = random.choice(("auto", "1px", f"{random.uniform(0.04, 0.1):.2f}em"))
+        skips = random.choice(("auto", "none"))
+        return f"text-decoration:underline {thickness};text-underline-offset:{offset};text-decoration-skip-ink:{skips}"
 
     def code(self, text: str, *, chip: bool = False, colour: str = "") -> str:
         theme = self.theme
@@ -135,10 +165,9 @@ class Author:
             band = random.choice((any_colour(random), (255, 255, 0), (0, 255, 0), (0, 255, 255)))
             band = mixed(theme.ground, band, random.choice((0.4, 1)) if contrast(band, theme.ink) > 90 else 0.3)
             return f'<mark style="background:{css(band)};padding:0 {random.choice((0, 0, 0.25))}em">{html}</mark>'
-        line = f"text-decoration-skip-ink:{random.choice(('auto', 'none'))};text-decoration-line:"
         style = random.choice((
-            *["font-weight:700"] * 4, colour, colour, f"{colour};font-weight:700", "font-style:italic",
-            "font-style:italic", f"{line}underline", f"{colour};{line}underline", f"{line}line-through",
+            *[theme.heavy] * 4, colour, colour, f"{colour};{theme.heavy}", "font-style:italic", "font-style:italic",
+            self.underline(), f"{colour};{self.underline()}", "text-decoration:line-through",
         ))  # fmt: skip
         return f'<span style="{style}">{html}</span>'
 
@@ -147,13 +176,13 @@ class Author:
         theme, random = self.theme, self.random
         colour = css(random.choice((theme.ink, theme.ink, theme.accent)))
         if (roll := random.random()) < 0.5:
-            family = random.choice((theme.families, "'DejaVu Sans'", "Symbola", "'Noto Sans CJK SC'"))
+            family = random.choice((theme.families, "'DejaVu Sans'", "Symbola", "OpenSymbol", "'Noto Sans CJK SC'"))
             size = random.uniform(0.65, 1.2)
             style = f"color:{colour};font-family:{family},'DejaVu Sans';font-size:{size:.2f}em"
             return [atom(random.choice(BULLETS), Label.MARKER, style)] * len(CIRCLED)
         if roll < 0.7:
             form = random.choice(NUMBERINGS[theme.language])
-            numbers = (form.format(n=n + 1, a=chr(97 + n), A=chr(65 + n)) for n in range(len(CIRCLED)))
+            numbers = (form.format(n=n + 1, a=chr(97 + n), A=chr(65 + n), z=z) for n, z in enumerate(HAN_NUMERALS))
             return [self._prose(number, f"color:{colour}") for number in numbers]
         if roll < 0.75:
             return [atom(number, Label.MARKER, f"color:{colour}") for number in CIRCLED]

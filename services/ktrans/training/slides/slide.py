@@ -3,9 +3,22 @@
 from itertools import pairwise
 from random import Random
 
-from ktrans.training.slides.panels import PANELS, heading, paragraph, strokes
+from ktrans.training.slides.drawings import strokes
+from ktrans.training.slides.panels import PANELS, heading, paragraph
 from ktrans.training.slides.paragraphs import Author
-from ktrans.training.slides.theme import BLACK, WHITE, Rgb, Theme, any_colour, css, mixed, pick_ground, pick_theme
+from ktrans.training.slides.theme import (
+    BLACK,
+    LEGIBLE,
+    WHITE,
+    Rgb,
+    Theme,
+    any_colour,
+    contrast,
+    css,
+    mixed,
+    pick_ground,
+    pick_theme,
+)
 from ktrans.training.slides.words import Writer
 from ktrans.training.synthesis.corpus import LANGUAGES, Corpus, Split
 
@@ -27,7 +40,7 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
         author, pad = Author(writer, theme, random), random.randint(4, 30)
         size, inner = theme.size, (width - 2 * pad, height - pad)
         if role == "title":
-            size = min(0.55 * height, random.uniform(28, 60))
+            size = min(random.choice((0.35, 0.55)) * height, random.uniform(28, 60))
             text = heading(author, f"font-size:1em;line-height:1.15;text-align:{random.choice(('left', 'center'))}")
         elif role == "footer":
             size, pad = random.uniform(0.55, 0.85) * height, 0
@@ -37,12 +50,11 @@ def make_slide(corpus: Corpus, split: Split, random: Random) -> str:
             )
         else:
             text = random.choices(list(PANELS), list(PANELS.values()))[0](author, *inner)
-        weight = 700 if theme.bold else random.choice((400,) * 9 + (300,))
         style = (
             f"left:{left}px;top:{top}px;width:{width}px;height:{height}px;padding:{pad // 2}px {pad}px;"
-            f"font:{weight} {size:.1f}px/{theme.pitch} {theme.families}"
+            f"font:{theme.regular} {size:.1f}px/{theme.pitch} {theme.families};{theme.heavy * theme.bold}"
         )
-        backdrop = _backdrop(own, photo, on_board, random)
+        backdrop = _backdrop(own, photo, on_board, random) if contrast(theme.ink, own) >= LEGIBLE else css(own)
         style += f";background:{backdrop};color:{css(theme.ink)}"
         if on_board or random.random() < 0.15:
             style += f";word-spacing:{random.uniform(0, 0.5):.2f}em;letter-spacing:{random.uniform(-0.02, 0.07):.2f}em"
@@ -76,7 +88,14 @@ def _backdrop(ground: Rgb, photo: str, on_board: bool, random: Random) -> str:
     if roll < 0.26:
         edge = random.randrange(20, 70)
         return f"radial-gradient(circle at {random.randrange(100)}% 0,{other} {edge}%,{css(ground)} {edge}.2%)"
-    if roll < 0.29:
+    if roll < 0.28:
+        edge = random.randrange(10, 90)
+        return f"linear-gradient({random.choice((0, 90, 60, 120))}deg,{other} {edge}%,{css(ground)} {edge}.1%)"
+    if roll < 0.3:
+        return (
+            f"radial-gradient({other} 1.5px,{css(ground)} 2px) 0 0/{random.randint(6, 30)}px {random.randint(6, 30)}px"
+        )
+    if roll < 0.33:
         grid = f"{other} 1px,transparent 1px {random.randint(15, 50)}px"
         return f"repeating-linear-gradient({grid}),repeating-linear-gradient(90deg,{grid}),{css(ground)}"
     return css(ground)
@@ -84,9 +103,9 @@ def _backdrop(ground: Rgb, photo: str, on_board: bool, random: Random) -> str:
 
 def _text_effect(theme: Theme, random: Random) -> str:
     """The effect's colour is a variable, which the truth's layers set."""
-    colour = css(random.choice((BLACK, BLACK, WHITE, (150, 150, 150), theme.accent)))
+    colour = css(random.choice((BLACK, BLACK, WHITE, (150, 150, 150), (195, 195, 195), theme.accent)))
     colour = css(theme.accent) if colour == css(theme.ink) else colour
-    if random.random() < 0.5:
+    if random.random() < 0.4:
         width = random.uniform(0.05, 0.3)
         return f"--effect:{colour};-webkit-text-stroke:{width:.2f}em var(--effect);paint-order:stroke fill"
     offset, blur = random.uniform(0.03, 0.11), random.choice((0, 0, 0.03, 0.08))

@@ -8,13 +8,18 @@ import numpy as np
 from ktrans.imaging.pixels import LUMA
 from ktrans.training.synthesis.corpus import Language, Part
 
-KAI = ("AR PL KaitiM GB", "AR PL UKai CN", "LXGW WenKai", "Klee One", "cwTeXKai", "cwTeXFangSong")
+KAI = ("AR PL KaitiM GB", "AR PL UKai CN", "LXGW WenKai", "Klee One", "cwTeXKai", "AR PL KaitiM Big5", "cwTeXFangSong")
 """Formal faces that look brushed. The catalogue counts them as hand or serif."""
 KIND_SHARES = {"sans": 0.5, "serif": 0.3, "hand": 0.2}
 COMPLETE = {"sans": "Noto Sans CJK SC", "serif": "Noto Serif CJK SC", "hand": "LXGW WenKai"}
 """For the characters that a face lacks."""
-MATHS_FACES = ("TeX Gyre Termes Math", "STIX Math", "TeX Gyre Pagella Math", "TeX Gyre DejaVu Math")
+MATHS_FACES = (
+    "TeX Gyre Termes Math", "STIX Math", "STIX Two Math", "TeX Gyre Pagella Math", "TeX Gyre DejaVu Math", "Fira Math",
+    "XCharter Math",
+)  # fmt: skip
 WHITE, BLACK = (255, 255, 255), (0, 0, 0)
+LEGIBLE = 60
+"""Levels. Paler text is an item that is yet to be shown, and can be seen only on a flat colour."""
 
 type Rgb = tuple[int, ...]
 
@@ -34,6 +39,9 @@ class Theme:
     size: float
     pitch: float
     bold: bool
+    regular: int
+    heavy: str
+    """The CSS of its bold."""
     formulas: float
     """The chance that a word is a formula."""
     code: float
@@ -44,6 +52,7 @@ class Theme:
 
 
 def pick_theme(part: Part, language: Language, ground: Rgb, random: Random, kind: str = "") -> Theme:
+    dimmed = not kind and random.random() < 0.05
     kind = kind or random.choices(list(KIND_SHARES), list(KIND_SHARES.values()))[0]
     wide = _family(part, "zh", kind, random)
     wide_kind = "kai" if wide in KAI else kind
@@ -63,19 +72,30 @@ def pick_theme(part: Part, language: Language, ground: Rgb, random: Random, kind
             ("tex", "tex", "text", "text", "upright", random.choice(MATHS_FACES), random.choice(MATHS_FACES))
         ),
         ground,
-        mixed(ground, ink, 0.17) if random.random() < 0.05 else ink,
+        mixed(ground, ink, random.uniform(25, 55) / contrast(ink, ground)) if dimmed else ink,
         standing_out(ground, random),
         float(np.exp(random.uniform(np.log(12), np.log(38)))),
         random.choice(
             (1.0, 1.1, 1.2, 1.2, 1.25, 1.35, 1.5, 1.6) if language == "en" else (1.08, 1.15, 1.2, 1.3, 1.5, 1.8, 2.2)
         ),
         random.random() < (0.2 if language == "en" else 0.4),
+        random.choice((400,) * 5 + (300,)),
+        _heavy(language, random),
         random.choice((0, 0, 0.04, 0.12, 0.25)),
         random.choice((0, 0, 0.05, 0.15)),
         random.random() < 0.35,
         random.random() < 0.4,
         random.random() < 0.12,
     )
+
+
+def _heavy(language: Language, random: Random) -> str:
+    """Office programs embolden a Chinese face that has no bold by stroking it."""
+    if language == "zh" and random.random() < 0.3:
+        return (
+            f"font-weight:700;font-synthesis-weight:none;-webkit-text-stroke-width:{random.uniform(0.02, 0.04):.3f}em"
+        )
+    return f"font-weight:{random.choice((700, 700, 700, 900))}"
 
 
 def _family(part: Part, language: Language, kind: str, random: Random) -> str:
@@ -93,7 +113,7 @@ def pick_ground(random: Random) -> Rgb:
 
 
 def standing_out(ground: Rgb, random: Random) -> Rgb:
-    while contrast(colour := any_colour(random), ground) < 60:
+    while contrast(colour := any_colour(random), ground) < LEGIBLE:
         pass
     return colour
 

@@ -13,7 +13,8 @@ GREEK = (
     "alpha", "beta", "gamma", "delta", "theta", "lambda", "mu", "pi", "rho", "sigma", "tau", "phi", "omega", "epsilon",
     "varphi", "eta", "xi", "infty", "Delta", "Omega", "Sigma", "Phi",
 )  # fmt: skip
-RELATIONS = ["=", "=", "=", r"\le", r"\ge", "<", ">", r"\in", r"\approx", r"\to", r"\sim", r"\subset"]
+RELATIONS = ["=", "=", "=", r"\le", r"\ge", "<", ">", r"\in", r"\approx", r"\to", r"\sim", r"\subset", r"\neq"]
+RELATIONS += [r"\ll", r"\propto", r"\Rightarrow", r"\equiv", ":=", r"\mid"]
 OPERATORS = ["+", "+", "-", "-", r"\cdot", r"\times", "/", ",", r"\pm", r"\cup", "", ""]
 LETTERS = "xxxyyzabcdfghijkmnnpqrsttuvwABCDEFGHKLMNPRSTUVXXYZ"
 CODE_LINES = (
@@ -103,7 +104,9 @@ class Writer:
                 rf"\mathrm{{{self.noun('en')[:3].title()}}}({a})", f"P({a}|{b})", rf"\sqrt{{{a}+{c}}}",
                 rf"\displaystyle\sum_{{i=1}}^n {a}", rf"\displaystyle\int_0^1 {a}", rf"\overline{{{a}{c}}}",
                 f"{c}'({a})", rf"\dfrac{{\partial {a}}}{{\partial {c}}}", rf"e^{{-{a}/{c}}}",
-                rf"\displaystyle\lim_{{n \to \infty}} {a}",
+                rf"\displaystyle\lim_{{n \to \infty}} {a}", rf"\{random.choice(('exists', 'forall', 'nabla'))} {c}",
+                rf"\displaystyle\prod_{{i=1}}^n {a}", rf"({a}, \cdots, {b})", f"{c}(0, 1)", rf"O({a} \log {c})",
+                f"{a}{c}", f"{random.randrange(2, 9)}{c}", rf"\mathbb{{E}}[{a}]", rf"{c} \times {a}", f"-{a}",
                 rf"\begin{{pmatrix}}{a}&{b}\\{c}&0\end{{pmatrix}}", rf"\frac{{1}}{{{random.randrange(2, 13)}}}",
                 rf"{random.randrange(1, 99)}\,\mathrm{{{random.choice(('m/s', 'kg', 'mA', 'kHz', 'cm^2'))}}}",
             ))  # fmt: skip
@@ -116,7 +119,7 @@ class Writer:
         random = self._random
         a, b = (random.choice(LETTERS + "αβμλσΔ") for _ in range(2))
         n, element = random.randrange(2, 10), random.choice(("H", "CO", "N", "Fe", "CH", "SO", "Na", "C"))
-        if random.random() < 0.5:
+        if random.random() < 0.65:
             a, b = f"<i>{a}</i>", f"<i>{b}</i>"
         gap = random.choice(("", " "))
         return random.choice((
@@ -124,5 +127,6 @@ class Writer:
             f"{element}<sub>2</sub>O", f"{element}<sup>{n}+</sup>", f"10<sup>−{n}</sup>", f"m<sup>{n}</sup>",
             f"{a}{gap}{random.choice('==<>≤≥≈').replace('<', '&lt;')}{gap}{random.choice((b, n, n / 10))}",
             f"{a}<sub>1</sub>{gap}={gap}{n}{b}{gap}+{gap}{a}<sup>2</sup>", f"<i>{random.choice(LETTERS)}</i>",
+            f"{a}({b})", f"{a}×{b}", f"{a}({b}){gap}={gap}{n}{b}", f"{a}/{b}", f"({a}, {b})",
             f"{n}.0<sup>2</sup>", f"{a}<sub>{self.noun('en')[:4]}</sub>",
         ))  # fmt: skip

@@ -34,7 +34,7 @@ from ktrans.training.synthesis.corpus import (
 
 CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text())
 ASCII = string.ascii_letters + string.digits + " .,:;()-=_/"
-SIGNS = "，。、；：？（）《》“”‘’…†−×±≤≥≈αβμλσΔ\u00a0\u2060"
+SIGNS = "，。、；：？（）《》“”‘’…†−×±≤≥≈αβμλσΔ【】–—§·é\u00a0\u2060\u3000"
 """What synthetic slides are punctuated with."""
 WORD_COUNT = 20_000
 HAN_COUNT = 1500  # Enough for nine words in ten, and few enough for the discriminator's text head to learn.

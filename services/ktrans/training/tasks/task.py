@@ -22,6 +22,8 @@ class Task(nn.Module, ABC):
     optimisers: list[torch.optim.Optimizer]
     batch_size: int
     anneals = True
+    repeats = 1
+    """Steps for each batch of new samples. More keep a GPU busy when samples are slow to make."""
 
     def __init__(self, recipe: Recipe, corpus: Corpus) -> None:
         super().__init__()
