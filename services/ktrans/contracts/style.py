@@ -127,6 +127,8 @@ class TextStyle:
     size: float
     length: float
     """How many ems of text have been seen in it."""
+    light: bool = False
+    """Its regular weight is a light one."""
 
 
 @dataclass(frozen=True)

@@ -160,7 +160,8 @@ def _is_translated(track: Track) -> bool:
 def _may_move(track: Track) -> bool:
     """What is flagged stays exactly as it was."""
     needs_none = track.translation and not (_is_translated(track) or track.translation.doubts or track.doubts)
-    return track.block.is_display or bool(needs_none and len(track.block.lines) == 1)
+    is_item = bool(track.block.marker and (needs_none or track.block.role is Role.VERBATIM))
+    return track.block.is_display or is_item or bool(needs_none and len(track.block.lines) == 1)
 
 
 def _is_given(block: Block, translation: str, blocks: list[Block]) -> bool:

@@ -1,6 +1,6 @@
 """Works out how the author aligned each block: from its own lines, its siblings, its box and the page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style
@@ -52,6 +52,17 @@ def by_lines(lines: list[Box], size: float) -> Alignment | None:
     fitting = [alignment for alignment, (at, slack) in edges.items() if max(at) - min(at) < slack * size + 1]
     justified = len(fitting) > 1 and lines[0].width > LABEL / 2 * size and len(lines) > 2
     return fitting[0] if len(fitting) == 1 else None if fitting and not justified else Alignment.LEFT
+
+
+def flush(siblings: list[Style]) -> list[Style]:
+    """Left edges that differ only by their first glyphs' side bearings become one."""
+    lefts = [each.area.left for each in siblings if each.alignment is Alignment.LEFT]
+
+    def moved(style: Style) -> Style:
+        left = min(left for left in lefts if abs(left - style.area.left) < FLUSH * style.size + 1)
+        return replace(style, area=replace(style.area, left=left))
+
+    return [moved(each) if each.alignment is Alignment.LEFT else each for each in siblings]
 
 
 def in_list(style: Style, items: list[Style]) -> bool:

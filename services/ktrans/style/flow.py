@@ -22,13 +22,14 @@ CONDENSING = SCALES[7]
 """The scale from which that is tried."""
 SMALLEST_EM = 7.0
 """Pixels. Nobody could read a smaller translation, so the source stays."""
-EXTRA_LINES, EXTRA_HEADING_LINES = 0.07, 0.19
+EXTRA_LINES, EXTRA_HEADING_LINES = 0.13, 0.22
 """Costs are in shares of the type size: twice the source's lines are worth this much shrinking."""
 MOVED = 0.035
 """For each em that a paragraph stands from its source, on average. The lecturer points there."""
-RAISED, WIDENED, SLID, TIGHTENED = 0.1, 0.04, 0.15, 0.015
-"""For each em that the box's top rises; for passing its source's margin, leaving its anchor, and less leading."""
-CRAMPED = 0.05
+RAISED, WIDENED, CROWDED, SLID, TIGHTENED = 0.1, 0.04, 0.13, 0.2, 0.03
+"""For each em that the box's top rises; for passing its source's margin; coming close to a wall; leaving its anchor;
+and less leading."""
+CRAMPED = 0.07
 """For less space between some paragraphs than their author left."""
 HEADING = 0.05
 """Of the picture's height. A larger line is a heading, and its author would rather shrink it a little than wrap it."""
@@ -36,8 +37,14 @@ STRAY = 2.5
 """In ems. A last line shorter than this takes a word from the line above."""
 TIGHTEST_PITCH, LOOSEST_PITCH = {False: 1.1, True: 1.22}, {False: 1.5, True: 2.0}
 """In ems, for Latin and for wide characters."""
-PARAGRAPH_GAP = 0.3
-"""In ems: as much of the author's space between paragraphs as must be kept."""
+KEPT_GAP = 0.5
+"""The share of the author's space between paragraphs that is always kept, so that groups still show."""
+EVENED = 2.6
+"""In ems: how far a paragraph may move so that the space which shorter translations leave is shared evenly."""
+PADDING = 0.8
+"""In ems: what an author leaves between text and a picture or the side of a box."""
+PAGE_MARGIN = 0.07
+"""Of the picture's width. A box's left margin is repeated on the right, up to this."""
 MIDDLE = 0.34
 """In ems above the baseline: what stays level when type shrinks."""
 WALL_GAP, CLEARANCE, SLACK = 0.22, 0.08, 0.25
@@ -58,7 +65,8 @@ class Spacing(Enum):
 
 class Margins(Enum):
     SOURCE = 0.0
-    FREE = WIDENED
+    PADDED = WIDENED
+    FREE = CROWDED
     SLIDING = SLID
 
 
@@ -95,13 +103,13 @@ def set_box(box: list[Item], picture: Box, largest: float = 1.0, *, settled: boo
 
 def _settings(box: list[Item], picture: Box, scale: float) -> Iterator[_Setting]:
     wrapped = [item for item in box if item.lines > 1]
-    margins = [Margins.SOURCE, Margins.FREE] if wrapped and not _is_enclosed(box) else [Margins.FREE]
+    margins = [Margins.SOURCE] * bool(wrapped and not _is_enclosed(box)) + [Margins.PADDED, Margins.FREE]
     anchored = box[0].subject.block.listed or (box[0].flush and scale > COMFORTABLE)
     margins += [Margins.SLIDING] * (len(box) == 1 and not anchored)
     squeezes = {1.0: 0.0} | (CONDENSED if scale <= CONDENSING and not box[0].paragraph.wide else {})
     spacings = list(Spacing)[len(box) == 1 :]
     for squeeze, margin, spacing, share in product(squeezes, margins, spacings, (1.0, 0.4)):
-        cost = margin.value * (margin is not margins[0]) + spacing.value - spacings[0].value + 0.01 * (share < 1)
+        cost = margin.value - margins[0].value + spacing.value - spacings[0].value + 0.01 * (share < 1)
         yield _Setting(box, picture, scale, squeeze, margin, spacing, share, cost + squeezes[squeeze])
 
 
@@ -202,6 +210,10 @@ class _Setting:
         low, high = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
         if (low > high + 0.5).any():
             return []
+        even = _evenly(wanted)
+        near = np.abs(even - wanted).max() < EVENED * box[0].style.size
+        if near and (low - 0.5 <= even).all() and (even <= high + 0.5).all():
+            return (offsets + even).tolist()
         places = _in_order(wanted)
         return (offsets + np.clip(places if enclosed else np.maximum(places, wanted[0]), low, high)).tolist()
 
@@ -212,7 +224,9 @@ class _Setting:
         """The least distance from one paragraph's last baseline to the next one's first."""
         own, size = _step((upper, lower)), self._size(lower)
         clear = descent * self._size(upper) + (ascent + CLEARANCE) * size
-        least = own if self.spacing is Spacing.SOURCE else min(own, self._pitch(lower) + PARAGRAPH_GAP)
+        least = (
+            own if self.spacing is Spacing.SOURCE else min(own, KEPT_GAP * own + (1 - KEPT_GAP) * self._pitch(lower))
+        )
         return max(least * size, min(clear, (own + 0.5) * size))
 
     def _limits(self, item: Item, lines: list[range], drops: list[float]) -> tuple[float, float]:
@@ -232,20 +246,32 @@ class _Setting:
         if item.kept:
             return (area.left, area.right + 0.5) if span[0] <= area.left + 2 and area.right - 2 <= span[1] else (0, 0)
         # A gap is kept from each wall, unless the source itself stood closer.
-        low = min(span[0] + WALL_GAP * size, max(span[0], area.left))
-        high = max(span[1] - WALL_GAP * size, min(span[1], area.right))
+        own = Box.union(each.style.area for each in self.box)
+        low, high = self._padded(item, span, own) if self.margins in (Margins.SOURCE, Margins.PADDED) else (0, np.inf)
+        low = min(max(low, span[0] + WALL_GAP * size), max(span[0], area.left))
+        high = max(min(high, span[1] - WALL_GAP * size), min(span[1], area.right))
         anchor = area.left + share * area.width
         if self.margins is Margins.SLIDING:
             need = min(high - low, item.paragraph.width * self._advance(item) + 1)
             start = min(max(anchor - share * need, low), high - need)
             return start, start + need
         if self.margins is Margins.SOURCE:
-            own = Box.union(each.style.area for each in self.box).grown(size / 2)
-            low, high = max(low, own.left), min(high, own.right)
+            low, high = max(low, own.left - size / 2), min(high, own.right + size / 2)
         if not low - 1 <= anchor <= high + 1:
             return 0, 0
         width = min((anchor - low) / share if share else np.inf, (high - anchor) / (1 - share) if share < 1 else np.inf)
         return anchor - share * width, anchor + (1 - share) * width
+
+    def _padded(self, item: Item, span: tuple[int, int], own: Box) -> tuple[float, float]:
+        """Clear of the walls by as much as the source is at its nearer side, and within the page's margins."""
+        walls, size = item.walls.box, self._size(item)
+        padding = min(PADDING * size, item.style.area.left - walls.left if item.walls.left else np.inf)
+        left = span[0] + padding * (span[0] > item.space.window.left)
+        right = span[1] - padding * (span[1] < item.space.window.right)
+        margin = min(own.left, PAGE_MARGIN * self.picture.width)
+        if item.style.angle:
+            return left, right
+        return max(left, margin), min(right, max(own.right, self.picture.right - margin))
 
     def _layout(self, item: Item, measure: tuple[float, float], baseline: float) -> Layout:
         paragraph, advance, indent = item.paragraph, self._advance(item), self._indent(item)
@@ -284,6 +310,12 @@ class _Setting:
 def _step(pair: tuple[Item, Item]) -> float:
     """In the source, from one paragraph's last baseline to the next one's first, in ems."""
     return (pair[1].style.baseline - pair[0].last_baseline) / pair[1].style.size
+
+
+def _evenly(values: np.ndarray) -> np.ndarray:
+    """The nearest values that start with the first, and rise by equal steps or not at all."""
+    steps = np.arange(len(values))
+    return values[0] + steps * max(0.0, (values - values[0]) @ steps / max(1, steps @ steps))
 
 
 def _in_order(values: np.ndarray) -> np.ndarray:

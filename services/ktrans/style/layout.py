@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.style import Alignment, Style, Subject
+from ktrans.contracts.style import Alignment, Subject
 from ktrans.imaging.plane import Plane
 from ktrans.style.flow import COMFORTABLE, Layout, set_box
 from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
@@ -15,7 +15,7 @@ from ktrans.style.text_boxes import Item, apart, find_boxes
 
 SHARED_SCALE = 0.6
 """A box's paragraphs shrink together down to this. One that needs less shrinks alone."""
-TEXT_GAP, LINE_GAP, WIDEST_LINE_GAP = 0.35, 0.06, 0.55
+TEXT_GAP, LINE_GAP, WIDEST_LINE_GAP = 0.35, 0.06, 0.9
 """In ems, beside and between blocks. Up to the last, half of the author's gap is kept, so they still read as two."""
 SAME_SIZE = 0.03
 LINED_UP = 0.5
@@ -95,15 +95,15 @@ class _Slide:
                 claim
                 for at in self._near[item.index]
                 if at not in own
-                for claim in _claims(self._subjects[at], item.style, self._placed.get(at), self._paragraphs.get(at))
+                for claim in _claims(self._subjects[at], item, self._placed.get(at), self._paragraphs.get(at))
             )
         return set_box(box, self._picture, largest, settled=settled)
 
 
-def _claims(other: Subject, style: Style, layout: Layout | None, paragraph: Paragraph | None) -> Iterator[Box]:
+def _claims(other: Subject, item: Item, layout: Layout | None, paragraph: Paragraph | None) -> Iterator[Box]:
     """What another block takes, in this one's plane: its source, and its translation or its share of the gap."""
     assert other.style
-    area = other.style.area
+    area, style = other.style.area, item.style
     if layout:
         area = Box.union([area, layout.box])
     elif (
@@ -120,10 +120,10 @@ def _claims(other: Subject, style: Style, layout: Layout | None, paragraph: Para
     if other.style.angle != style.angle:
         area = Plane(style.angle).level_box(Plane(other.style.angle).picture_box(area))
     # Boxes of tightly set lines overlap; a block always keeps its own rows and columns.
-    own = style.area
+    own = min(item.space.lines, key=lambda line: (not line.touches(area), _distance(line, area)))
     apart = max(other.style.area.top - own.bottom, own.top - other.style.area.bottom)
     grown = area.grown(TEXT_GAP * style.size, np.clip(apart / 2, LINE_GAP * style.size, WIDEST_LINE_GAP * style.size))
-    if not grown.touches(own):
+    if not any(grown.touches(line) for line in item.space.lines):
         yield grown
     elif (grown & own).height <= (grown & own).width and abs(area.centre.y - own.centre.y) > style.size / 2:
         above = area.centre.y < own.centre.y
@@ -131,6 +131,11 @@ def _claims(other: Subject, style: Style, layout: Layout | None, paragraph: Para
     else:
         before = area.centre.x < own.centre.x
         yield Box(grown.left if before else own.right, grown.top, own.left if before else grown.right, grown.bottom)
+
+
+def _distance(first: Box, second: Box) -> float:
+    both = Box.union([first, second])
+    return max(both.width - first.width - second.width, both.height - first.height - second.height)
 
 
 def _shared(scales: list[tuple[TextBox, float]]) -> list[tuple[TextBox, float]]:

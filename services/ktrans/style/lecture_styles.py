@@ -29,6 +29,7 @@ class Measurement:
     length: float
     """In ems."""
     wide: bool = False
+    light: bool = False
 
 
 def settle(
@@ -81,7 +82,8 @@ def _pooled(members: list[Measurement]) -> Measurement:
     middle = np.quantile(sizes, 0.5, weights=lengths, method="inverted_cdf")
     size = float(np.average(sizes, weights=lengths * (np.abs(sizes / middle - 1) < SHORT_SIZE)))
     family = next(iter(dict((+families).most_common(1))), "")
-    return Measurement(size, kinds, family, float(lengths.sum()), all(each.wide for each in members))
+    light = bool(np.average([each.light for each in members], weights=lengths) > 0.5)
+    return Measurement(size, kinds, family, float(lengths.sum()), all(each.wide for each in members), light)
 
 
 def _in_lecture(group: Measurement, known: list[TextStyle]) -> TextStyle:
@@ -95,4 +97,4 @@ def _in_lecture(group: Measurement, known: list[TextStyle]) -> TextStyle:
     near = [each for each in same_face if abs(np.log(each.size / group.size)) < slack]
     if old := min(near, key=lambda each: abs(each.size - group.size), default=None):
         return replace(old, length=round(old.length + group.length, 1))
-    return TextStyle(kind, family, round(group.size, 2), round(group.length, 1))
+    return TextStyle(kind, family, round(group.size, 2), round(group.length, 1), group.light and kind is FaceKind.SANS)

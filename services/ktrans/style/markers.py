@@ -6,7 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ktrans.contracts.geometry import Box
+from ktrans.contracts.style import Style
+from ktrans.contracts.text import Block
 from ktrans.imaging.labels import BOLD
+from ktrans.imaging.plane import Plane
 from ktrans.style.cutouts import Cutout, cut_out, own_baseline
 from ktrans.style.glyphs import ABOVE
 from ktrans.style.line_crop import LineCrop
@@ -16,6 +19,21 @@ from ktrans.style.paragraph import Paragraph
 WIDE_MARKS = frozenset("、（）．")
 GAP = 0.3
 """In ems, between a number and its words."""
+QUAD_MARGIN = 0.2
+"""In ems, round a marker's ink."""
+
+
+def clear_of_marker(style: Style, block: Block) -> Style:
+    """A Chinese character may follow its marker with no space, and a word may not."""
+    if not block.marker or not WIDE_MARKS.isdisjoint(block.marker.text):
+        return style
+    end = Plane(style.angle).level_box(block.marker.box).right + (GAP - QUAD_MARGIN) * style.size
+    lacking = round(end - style.area.left - max(style.indent, 0))
+    if not 0 < lacking < min(style.size, style.area.width):
+        return style
+    if style.indent > 0:
+        return replace(style, indent=style.indent + lacking)
+    return replace(style, area=replace(style.area, left=style.area.left + lacking))
 
 
 def marker_of(crop: LineCrop, paragraph: Paragraph) -> Cutout:

@@ -31,10 +31,8 @@ AS_SHARP = 1.08
 """The ratio within which two edges count as equally steep."""
 LEAST_STEP = 0.5
 """Pixels. Coding noise thickens small type by nearly this much."""
-LIGHT = 0.82
-"""Of the regular face's stroke width."""
-SHOWS_LIGHT = 4.5
-"""Pixels. Where regular strokes are thinner than this, a light face cannot be told from a slender one."""
+LIGHT = (2.0, 4.5), (0.55, 0.82)
+"""For regular strokes of so many pixels, the share of their width under which a face is light and not just slender."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ def match(guess: Type, crop: LineCrop, objects: list[InlineObject], size: float)
     drawn = softened(drawn, softness)
     width = stroke_width(source)
     regular, bold = (stroke_width(set_line(replace(face, weight=each), text, size, softness)) for each in (400, 700))
-    light = face.weight == 400 and SHOWS_LIGHT < regular > width / LIGHT
+    light = face.weight == 400 and bool(width < regular * np.interp(regular, *LIGHT))
     boldness = (width - regular) / max(bold - regular, LEAST_STEP)
     return FaceMatch(
         face.family, size, softness, peak(drawn), light, regular + 1e-3, float(np.clip(1.5 * boldness - 0.25, 0, 1))

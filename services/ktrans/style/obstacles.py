@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -194,7 +195,12 @@ class FreeSpace:
         self._area = area
         self._anchor = round(area.left + min(area.width / 2, size))
         blocked = self._blocked(obstacles, subject, style)
-        blocked[area.within(window).slices] = 0
+        quads = (Box.around(Plane(style.angle).level(line.points)) & area for line in subject.block.lines)
+        self.lines = [box for box in quads if box.area] or [area]
+        """The source's. Beside a short one, something else may stand within the block's area."""
+        for upper, lower in pairwise([*self.lines, self.lines[-1]]):
+            between = Box(max(upper.left, lower.left), upper.top, min(upper.right, lower.right), lower.bottom)
+            blocked[upper.within(window).slices] = blocked[between.within(window).slices] = 0
         before, after = blocked[:, : self._anchor - window.left][:, ::-1], blocked[:, self._anchor - window.left :]
         self._walled = self._anchor - _first(before), self._anchor + _first(after)
         self._left, self._right = self._walled

@@ -20,9 +20,10 @@ from ktrans.contracts.style import (
 from ktrans.contracts.text import Block, Label, Role
 from ktrans.imaging.labels import segmentation_of
 from ktrans.imaging.plane import Plane
+from ktrans.language.patterns import COMMENT_SIGN
 from ktrans.language.writing import is_wide
 from ktrans.parallel import each
-from ktrans.style.alignment import Neighbour, by_lines, by_surroundings, in_list
+from ktrans.style.alignment import Neighbour, by_lines, by_surroundings, flush, in_list
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
 from ktrans.style.face_reader import FaceReader, FaceReading
@@ -103,7 +104,21 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
             alignment = by_surroundings(style, others, FreeSpace(obstacles, subject, style).walls(), obstacles.picture)
         return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
 
-    return ReadStylesResponse([aligned(index) for index in range(len(subjects))], known)
+    result = [aligned(index) for index in range(len(subjects))]
+    for indices in ([list(measured)[at] for at in members] for members in siblings):
+        for index, style in zip(indices, flush([result[at] for at in indices]), strict=True):
+            result[index] = _in_code_face(style) if _is_comment(subjects[index].block, subjects) else style
+    return ReadStylesResponse(result, known)
+
+
+def _is_comment(block: Block, subjects: list[Subject]) -> bool:
+    near = block.box.grown(block.line_height, -block.line_height / 3)
+    signs = (each.block for each in subjects if each.block.role is Role.VERBATIM and each.block.box.touches(near))
+    return block.listed and not block.marker and any(COMMENT_SIGN.search(sign.text) for sign in signs)
+
+
+def _in_code_face(style: Style) -> Style:
+    return style if style.kind is FaceKind.MONO else replace(style, kind=FaceKind.MONO, family="")
 
 
 def _plane(block: Block) -> Plane:
@@ -144,7 +159,7 @@ def _measure(fonts: Fonts, reader: FaceReader, still: np.ndarray, subject: Subje
     except MissingGlyph:
         return None
     family = "" if is_wide(block.text) else face.family
-    measurement = Measurement(face.size, kinds / kinds.sum(), family, sum(lengths), is_wide(block.text))
+    measurement = Measurement(face.size, kinds / kinds.sum(), family, sum(lengths), is_wide(block.text), face.light)
     return _Measured(block, plane, crops, main, words, face, reading, measurement)
 
 
@@ -161,7 +176,7 @@ def _bold_words(measured: dict[int, _Measured], shared: dict[int, TextStyle]) ->
 
 def _styles(blocks: list[_Measured], bold: list[list[bool]], shared: TextStyle) -> list[Style]:
     """Of the blocks of one style, which settle their colours and softness together."""
-    regular = 300 if np.mean([block.face.light for block in blocks]) > 0.5 else 400
+    regular = 300 if shared.light else 400
     softness = float(np.median([block.face.softness for block in blocks]))
     weights = [[700 if is_bold else regular for is_bold in words] for words in bold]
     styles = each(lambda at: _style(blocks[at], shared, weights[at], softness), range(len(blocks)))

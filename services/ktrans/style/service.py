@@ -22,7 +22,7 @@ from ktrans.contracts.text import Doubt, DoubtKind
 from ktrans.errors import InputError
 from ktrans.imaging.plane import Plane
 from ktrans.language.markup import inlined, plain
-from ktrans.language.writing import UNREAD
+from ktrans.language.writing import UNREAD, is_wide
 from ktrans.parallel import each
 from ktrans.settings import Settings
 from ktrans.style.cutouts import cut_objects, cut_out
@@ -34,7 +34,7 @@ from ktrans.style.generator import Generator
 from ktrans.style.glyphs import MissingGlyph
 from ktrans.style.layout import lay_out
 from ktrans.style.line_crop import LineCrop
-from ktrans.style.markers import marker_of
+from ktrans.style.markers import clear_of_marker, marker_of
 from ktrans.style.marks import is_marked
 from ktrans.style.obstacles import ObstacleMap, companions
 from ktrans.style.paragraph import Paragraph
@@ -98,11 +98,14 @@ class StyleService:
         """Or what becomes of a subject that has none."""
         style, block = subject.style, subject.block
         if style and subject.movable:
-            whole = cut_out(LineCrop(request.stills[subject.stills[0]], block.lines[0], Plane(style.angle)), UNREAD)
-            style = replace(style, area=whole.box, alignment=Alignment.LEFT, indent=0.0)
-            return Paragraph(self._fonts, style, UNREAD, [replace(whole, baseline=style.baseline)], request.language)
+            crops = (LineCrop(request.stills[subject.stills[0]], line, Plane(style.angle)) for line in block.lines)
+            first, *rest = lines = [cut_out(crop, UNREAD) for crop in crops]
+            style = replace(style, area=Box.union(each.box for each in lines), alignment=Alignment.LEFT, indent=0.0)
+            pieces = [replace(first, baseline=style.baseline), *rest]
+            return Paragraph(self._fonts, style, "\n".join(UNREAD * len(lines)), pieces, request.language)
         if not (style and subject.translation and plain(text := inlined(subject.translation).text)):
             return Drawing()
+        style = style if is_wide(text) else clear_of_marker(style, block)
         objects = cut_objects(request.stills[subject.stills[0]], block, Plane(style.angle))
         try:
             return Paragraph(self._fonts, style, text, objects, request.language, block.lines[0].vertical)

@@ -9,7 +9,7 @@ from ktrans.style.alignment import FLUSH
 from ktrans.style.obstacles import FreeSpace, Walls
 from ktrans.style.paragraph import Paragraph
 
-WIDEST_GAP = 3.0
+WIDEST_GAP = 4.0
 """In ems, between two paragraphs of one box."""
 LEVELS = 4.5
 """In ems: how far the left edges of its paragraphs may differ."""
@@ -121,6 +121,7 @@ def _continues(box: list[Item], item: Item) -> bool:
         and abs(upper.angle - lower.angle) < 1e-3
         and _lines_up([each.style for each in box if not each.kept], item)
         and all(_together(each.subject, item.subject) for each in box)
+        and not (item.kept and all(each.pinned for each in box))
         and box[-1].walls.box.bottom >= lower.area.top
         and item.walls.box.top <= upper.area.bottom
     )
