@@ -78,10 +78,11 @@ def emblem(author: Author) -> str:
 
 
 def connector(author: Author) -> str:
-    """An arrow, a rule or a thick bar, to stand in a row with text."""
+    """An arrow, a rule, a thick bar or a legend's key, to stand in a row with text."""
     random = author.random
     length = round(random.uniform(1.8, 6) * author.theme.size)
     head = random.choice(("", "l-9,-5v10l9,-5", "l-9,-6m0,12l9,-6"))
+    head = f"m{-length / 2},0l3,-3l3,3l-3,3z" if random.random() < 0.25 else head
     path = f'<path d="M1,{random.randint(8, 22)}h{length - 3}{head}" fill=none {_pen(author)} />'
     return f"<svg class=drawing width={length} height=30>{path}</svg>"
 

@@ -42,7 +42,9 @@ def heading(author: Author, style: str = "") -> str:
     if roll < 0.4:
         parts = [emblem(author), html, connector(author)]
         return _in_a_row(random.choice((parts, parts[:2], parts[1:])), random.uniform(0, 0.6))
-    if roll < 0.52:
+    if roll < 0.46:
+        return _in_a_row([html, _tag(author)], random.uniform(0.25, 0.9))
+    if roll < 0.56:
         side, pad = random.choice((("left", random.uniform(0.2, 0.7)), ("bottom", random.uniform(0, 0.25))))
         rule = f"border-{side}:{random.randint(1, 8)}px solid {css(theme.accent)};padding-{side}:{pad:.2f}em"
         return f'<div style="{rule}">{html}</div>'
@@ -52,6 +54,14 @@ def heading(author: Author, style: str = "") -> str:
         )
         html += paragraph(" ".join(words), f"{style};font-size:{random.choice((0.7, 1))}em")
     return html
+
+
+def _tag(author: Author) -> str:
+    """A badge or a note in small type, beside a larger line."""
+    random = author.random
+    html = paragraph(author.text(random.randint(1, 2), terse=True))
+    place = f"font-size:{random.uniform(0.5, 0.7):.2f}em;align-self:{random.choice(('start', 'center', 'end'))}"
+    return f'<div style="{place}">{random.choice((html, _on_bar(author, html)))}</div>'
 
 
 def _on_bar(author: Author, html: str) -> str:
@@ -134,6 +144,22 @@ def plain_list(author: Author, width: int, height: int) -> str:
         )
         for _ in range(ITEMS)
     )
+
+
+def credits(author: Author, width: int, height: int) -> str:
+    """A title slide's names, places and dates, or the key to a figure's symbols: one to a line."""
+    random, writer, latin = author.random, author.writer, author.theme.kinds["en"]
+    keyed = random.random() < 0.35
+    style = f"text-align:{'left' if keyed else random.choice(('left', 'center', 'center', 'right'))}"
+
+    def line() -> str:
+        words = author.text(random.randint(1, 4), terse=True, case="" if keyed else "title")
+        if keyed:
+            return f"{author.formula(random.randrange(2))} {words}"
+        other = random.choice((writer.date(author.theme.language), writer.address()))
+        return words if random.random() < 0.7 else atom(other, kind=latin)
+
+    return "".join(paragraph(line(), style) for _ in range(ITEMS))
 
 
 def blocks(author: Author, width: int, height: int) -> str:
@@ -231,8 +257,9 @@ def boxes(author: Author, width: int, height: int) -> str:
     style = f"background:{css(fill)};color:{css(ink)};border:{random.uniform(0.03, 0.15):.2f}em solid "
     style += f"{css(random.choice((ink, any_colour(random))))};border-radius:{random.choice((0, 0.3, 0.6))}em"
     style += f";padding:0 {random.uniform(0, 0.4):.2f}em;line-height:{random.uniform(1.05, 1.5):.2f};text-align:center"
-    style += f";max-width:{random.choice((4, 6, 20, 20))}em;min-width:min-content"
-    labels = (paragraph(author.text(random.randint(1, 3), terse=True)) for _ in range(2 * ITEMS))
+    widest, most = random.choice(((4, 3), (4.5, 7), (6, 4), (8, 6), (20, 3), (20, 3)))
+    style += f";max-width:{widest}em;min-width:min-content"
+    labels = (paragraph(author.text(random.randint(1, most), terse=True)) for _ in range(2 * ITEMS))
     gaps = f"{random.uniform(0.1, 1.5):.2f}em {random.uniform(0, 0.8):.2f}em"
     row = "".join(f'<div style="{style}">{label}</div>' for label in labels)
     picture = f'<div style="height:2em;background:{css(any_colour(random))}"></div>{paragraph(author.text(5))}'
@@ -256,7 +283,8 @@ def flow_chart(author: Author, width: int, height: int) -> str:
         if (roll := random.random()) < 0.35:
             return _in_a_row([label() for _ in range(count)], random.uniform(1.3, 3.5))
         if roll < 0.6:
-            return _in_a_row([part for _ in range(count) for part in (label(), connector(author))], gap)
+            pairs = [(connector(author), label()) for _ in range(count)]
+            return _in_a_row([part for pair in pairs for part in pair][random.randrange(2) :], gap)
         if roll < 0.8:
             return _in_a_row([label(), brace(author), f"<div>{''.join(label() for _ in range(count))}</div>"], gap)
         bar = f'<div style="border-top:{random.randint(1, 2)}px solid">{label()}</div>'
@@ -301,5 +329,5 @@ def contents(author: Author, width: int, height: int) -> str:
 
 PANELS: dict[Panel, float] = {
     bullets: 10, prose: 6, plain_list: 4, columns: 1.2, table: 3.5, diagram: 4, listing: 2, contents: 0.6, blocks: 5,
-    boxes: 2.5, entries: 2.5, flow_chart: 3,
+    boxes: 2.5, entries: 2.5, flow_chart: 3, credits: 2,
 }  # fmt: skip

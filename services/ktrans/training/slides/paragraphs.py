@@ -30,6 +30,9 @@ class Author:
         self.writer, self.theme, self.random = writer, theme, random
         self._space = " " if theme.language == "en" else ""
         self._round_objects = random.choice(("", " ")) or self._space
+        tint = mixed(theme.ground, random.choice((theme.ink, theme.ink, (128, 128, 128))), random.uniform(0.05, 0.2))
+        padding = f"{random.uniform(0, 0.25):.2f}em {random.uniform(0.1, 0.5):.2f}em"
+        self._chip = f"background:{css(tint)};padding:{padding};border-radius:.25em"
         self._pastes = theme.language == "zh" and random.random() < 0.3
 
     def text(self, count: int, *, stop: bool = False, terse: bool = False, case: str = "") -> str:
@@ -69,7 +72,7 @@ class Author:
         while at < count - 3:
             marks[at] = random.choice((comma, comma, comma, full_stop, "、" if comma == "，" else comma))
             at += random.randint(3, 12 if comma == "," else 8)
-        ends = (full_stop,) * 6 + (colon, question, "；" if comma == "，" else ";")
+        ends = (full_stop,) * 6 + (colon, question, *(("；", "……") if comma == "，" else (";", "...")))
         marks[-1] = random.choice(ends) if stop else random.choice((colon, question)) * (random.random() < 0.1)
         return marks
 
@@ -143,8 +146,7 @@ class Author:
         weight = self.random.choice(("inherit",) * 5 + ("700",))
         inner = escape(text)
         if chip:
-            tint = css(mixed(theme.ground, theme.ink, self.random.uniform(0.05, 0.16)))
-            inner = f'<mark style="background:{tint};padding:.1em .3em;border-radius:.25em">{inner}</mark>'
+            inner = f'<mark style="{self._chip}">{inner}</mark>'
         style = f"font-family:'{theme.mono}';font-size:{size:.2f}em;font-weight:{weight};color:{colour}"
         return atom(inner, Label.CODE, style, "mono")
 

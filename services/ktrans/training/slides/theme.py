@@ -83,7 +83,7 @@ def pick_theme(part: Part, language: Language, ground: Rgb, random: Random, kind
         _heavy(language, random),
         random.choice((0, 0, 0.04, 0.12, 0.25)),
         random.choice((0, 0, 0.05, 0.15)),
-        random.random() < 0.35,
+        random.random() < 0.45,
         random.random() < 0.4,
         random.random() < 0.12,
     )

@@ -1,6 +1,7 @@
 """Meaningless text with the habits of a slide: its sentences, formulas and code."""
 
 import re
+from calendar import month_name
 from itertools import accumulate
 from random import Random
 
@@ -59,6 +60,11 @@ class Writer:
         random = self._random
         whole = str(random.choice((random.randrange(10), random.randrange(200), random.randrange(1900, 2030))))
         return whole + random.choice(("", "", "", "%", f".{random.randrange(100)}", "M", "s", ",000", "D"))
+
+    def date(self, language: Language) -> str:
+        year, month, day = (self._random.randint(*span) for span in ((1990, 2030), (1, 12), (1, 28)))
+        spelt = f"{year}年{month}月{day}日" if language == "zh" else f"{month_name[month]} {day}, {year}"
+        return self._random.choice((spelt, spelt, f"{year}-{month:02}-{day:02}"))
 
     def acronym(self) -> str:
         return "".join(self._random.choices("ABCDEFGHILMNOPRSTUVW", k=self._random.randint(2, 5)))
