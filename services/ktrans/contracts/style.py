@@ -137,6 +137,8 @@ class ReadStylesRequest:
     subjects: list[Subject]
     known: list[TextStyle] = field(default_factory=list)
     """The lecture's styles so far."""
+    earlier: list[Style] = field(default_factory=list)
+    """Of the titles and footers of its last slides."""
 
 
 @dataclass(frozen=True)

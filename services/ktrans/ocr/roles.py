@@ -1,5 +1,6 @@
 """Marks the rows that must stay as they are: code, formulas, logos, and what could not be read."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
@@ -25,6 +26,8 @@ CLUTTERED = 0.12
 """A drawing that crosses a line this much cannot be told from its strokes."""
 ENGULFED = 0.3
 """The share of another line's ink."""
+CROSSED = 0.03
+"""The share of its own, where the other runs across it."""
 MOSTLY_CODE = 0.6
 """The share of a line's ink. Capitals beside so much code are code too."""
 LONE_CHARACTER = 0.97
@@ -43,11 +46,16 @@ TITLE_EM = 0.04
 
 def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
     rows = [row for row in rows if not any(_repeats(row, other) for other in rows)]
+    if np.ptp([row.line.angle for row in rows] or [0]) > 1:
+        boxes = [row.line.box for row in rows]
+        rows = [row for row in rows if not _is_read_across(row, rows, boxes)]
     code = [row for row in rows if row.code > 0.5 and CODE_SIGN.search(row.line.text)]
     rows = [replace(row, objects=[], code=0.0) if _is_typewritten_prose(row, code) else row for row in rows]
     assigned = [replace(row, role=_role(image, row, rows)) if row.role is Role.PROSE else row for row in rows]
     code = [row for row in assigned if row.role is Role.VERBATIM and row.code > MOSTLY_CODE]
     assigned = [replace(row, role=Role.VERBATIM) if _is_in_listing(row, code) else row for row in assigned]
+    marks = [row for row in assigned if row.role is Role.VERBATIM and _is_wordmark(image, row, rows)]
+    assigned = [replace(row, role=Role.VERBATIM) if _is_tagline(row, marks) else row for row in assigned]
     boxes = [row.line.box for row in assigned]
     return [
         replace(row, role=Role.ILLEGIBLE) if row.role is Role.PROSE and _engulfs(row, assigned, boxes) else row
@@ -63,16 +71,36 @@ def _repeats(row: Row, other: Row) -> bool:
     return (row.line.box & other.line.box).area > ENGULFED * row.line.box.area
 
 
+def _shared_ink(row: Row, rows: list[Row], boxes: list[Box]) -> Iterator[tuple[Row, float, float]]:
+    """Each row that it touches, with the ink that both claim, as a share of its own and of the other's."""
+    box = row.line.box
+    for other in (other for other, theirs in zip(rows, boxes, strict=True) if other is not row and box.touches(theirs)):
+        both = Box.union([box, other.line.box])
+        own, theirs = (among(labels_in(each.line, both), *GLYPHS) for each in (row, other))
+        shared = int((own & theirs).sum())
+        yield other, shared / max(1, int(own.sum())), shared / max(1, int(theirs.sum()))
+
+
+def _is_read_across(row: Row, rows: list[Row], boxes: list[Box]) -> bool:
+    """A column of fractions or of initials may pass for a vertical line, and an axis's title for the start of a tick."""
+    crossing = [
+        (own, theirs)
+        for other, own, theirs in _shared_ink(row, rows, boxes)
+        if abs(other.line.angle - row.line.angle) > 1
+    ]
+    return (
+        sum(own for own, theirs in crossing if own > theirs) > ENGULFED
+        or sum(own for own, _ in crossing) > 2 * ENGULFED
+    )
+
+
 def _engulfs(row: Row, rows: list[Row], boxes: list[Box]) -> bool:
     """Erasing a line that is printed over another would take that one's strokes too."""
-    box = row.line.box
-    for other, theirs_box in zip(rows, boxes, strict=True):
-        if other is not row and box.touches(theirs_box) and other.line.confidence >= LEGIBLE:
-            own, theirs = (among(labels_in(each.line, theirs_box), *GLYPHS) for each in (row, other))
-            crossing = abs(other.line.angle - row.line.angle) > 1 and other.line.length > row.line.length
-            if (own & theirs).sum() > (row.em if crossing else ENGULFED * theirs.sum()):
-                return True
-    return False
+    return any(
+        other.line.confidence >= LEGIBLE
+        and (own > max(theirs, CROSSED) if abs(other.line.angle - row.line.angle) > 1 else theirs > ENGULFED)
+        for other, own, theirs in _shared_ink(row, rows, boxes)
+    )
 
 
 def _role(image: np.ndarray, row: Row, rows: list[Row]) -> Role:
@@ -109,11 +137,29 @@ def _stands_among(row: Row, code: list[Row]) -> bool:
     )
 
 
+def _in_corner(image: np.ndarray, row: Row) -> bool:
+    across, down = row.line.box.centre.x / image.shape[1], row.line.box.centre.y / len(image)
+    return min(across, 1 - across) <= CORNER[0] and min(down, 1 - down) <= CORNER[1]
+
+
+def _is_wordmark(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
+    return _in_corner(image, row) and not row.objects and (row.line.text.isalpha() or _is_logo(image, row, rows))
+
+
+def _is_tagline(row: Row, marks: list[Row]) -> bool:
+    """A smaller line close above or below a logo's name, and hardly longer."""
+    box = row.line.box
+    return any(
+        row.em < mark.em and box.touches(mark.line.box.grown(0, row.em / 2)) and box.width < 1.3 * mark.line.length
+        for mark in marks
+    )
+
+
 def _is_logo(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
     """A wordmark in a right-hand corner, or a few words in any corner beside an emblem that is taller than they are."""
     picture, box = Box.of(image), row.line.box
     across, down = box.centre.x / picture.width, box.centre.y / picture.height
-    if min(across, 1 - across) > CORNER[0] or min(down, 1 - down) > CORNER[1]:
+    if not _in_corner(image, row):
         return False
     if len(words(row.line.text)) > (8 if is_wide(row.line.text) else 4):
         return False

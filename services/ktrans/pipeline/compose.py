@@ -1,5 +1,6 @@
 """The compose step: translates a slide, lays it out, and makes a patch for each of its tracks."""
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +12,7 @@ from ktrans.contracts.fusion import EraseRequest, EraseResponse, FuseRequest
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.ocr import SegmentRequest
 from ktrans.contracts.script import Slide, Track
-from ktrans.contracts.style import DrawRequest, Ink, Painter, ReadStylesRequest, Subject, TextStyle
+from ktrans.contracts.style import DrawRequest, Ink, Painter, ReadStylesRequest, Style, Subject, TextStyle
 from ktrans.contracts.text import Block, Doubt, DoubtKind, Role, TextRange
 from ktrans.contracts.timing import Nanos
 from ktrans.contracts.translation import Passage, TranslateRequest, Translation
@@ -29,6 +30,10 @@ READING_DOUBTS = {DoubtKind.UNSURE_READING}
 NOT_ERASED = Doubt(DoubtKind.FAILED_READ_BACK, "cannot be erased cleanly")
 BESIDE, SAME_WORDING = 1.0, 80
 """In line heights; and similarity, of 100."""
+FURNITURE = 0.2, 0.9
+"""Of the picture's height: where the body of a slide starts and ends."""
+REMEMBERED = 40
+"""Titles and footers, which show how the next slide's are aligned."""
 PATCH_MARGIN = 4
 """Pixels, so that a moved patch can be resampled."""
 
@@ -51,6 +56,7 @@ class Composer:
     painter: Painter
     known: list[TextStyle] = field(default_factory=list)
     """The lecture's styles, which grow with each slide that is read."""
+    earlier: deque[Style] = field(default_factory=lambda: deque(maxlen=REMEMBERED))
 
     def translate(self, slide: Slide, tracks: Mapping[int, Track], request: TranslateRequest) -> Composition:
         """Read the slide's styles and translate it. Nothing is drawn."""
@@ -103,9 +109,13 @@ class Composer:
         return Composition(list(own.values()), keys)
 
     def _styled(self, stills: list[np.ndarray], subjects: dict[int, Subject]) -> dict[int, Subject]:
-        response = self.stages.style.read_styles(ReadStylesRequest(stills, list(subjects.values()), list(self.known)))
+        request = ReadStylesRequest(stills, list(subjects.values()), list(self.known), list(self.earlier))
+        response = self.stages.style.read_styles(request)
         self.known[:] = response.known
-        pairs = zip(subjects.items(), response.styles, strict=True)
+        pairs = list(zip(subjects.items(), response.styles, strict=True))
+        self.earlier.extend(
+            style for (_, subject), style in pairs if not subject.style and _is_furniture(subject.block, stills[0])
+        )
         return {track_id: replace(subject, style=style) for (track_id, subject), style in pairs}
 
     def _segmented(self, track: Track) -> Block:
@@ -147,6 +157,12 @@ class Composer:
         box = Box.union([erased.box, ink.box.grown(PATCH_MARGIN)]).aligned(2) & Box.of(still)
         patch = self.stages.fusion.fuse(FuseRequest(box, still[box.slices], track.block.lines, erased, ink)).patch
         return self.stages.blobs.keep(f"{self.prefix}/patches", wire.dumps(patch))
+
+
+def _is_furniture(block: Block, still: np.ndarray) -> bool:
+    """A title, a header or a footer."""
+    at_an_end = not FURNITURE[0] < block.box.centre.y / len(still) < FURNITURE[1]
+    return at_an_end and block.role is Role.PROSE and not block.listed
 
 
 def _is_translated(track: Track) -> bool:

@@ -1,9 +1,14 @@
 """Works out how the author aligned each block: from its own lines, its siblings, its box and the page."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
+
+import numpy as np
+import regex
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style
+from ktrans.contracts.text import Block
 from ktrans.style.obstacles import Walls
 
 FLUSH = 0.22
@@ -27,6 +32,10 @@ PAGE_MARGIN = 0.1
 """Of the picture's width. Text that starts within this stands at the left margin."""
 LABEL = 10
 """In ems. Free-standing text that is shorter than this labels what lies above or below it."""
+CAPTION_SIZE = 0.035
+"""Of the picture's height. In smaller type, a label may be twice as long."""
+SAME_SIZE = 0.06
+SENTENCE_MARK = regex.compile(r"[，。；：,;:]$|[，。；]|\p{Ll}{3}\.$")
 
 
 @dataclass(frozen=True)
@@ -74,8 +83,33 @@ def in_list(style: Style, items: list[Style]) -> bool:
     )
 
 
-def by_surroundings(style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> Alignment:
+def by_earlier_slides(style: Style, earlier: list[Style]) -> Alignment | None:
+    """A title or a footer stands in one place on every slide, and only its anchor stays as its length changes."""
+    votes: Counter[Alignment] = Counter()
+    for other in earlier:
+        level = abs(other.baseline - style.baseline) < FLUSH * style.size and other.angle == style.angle
+        if level and abs(np.log(other.size / style.size)) < SAME_SIZE and len(shared := _shared(style, other)) == 1:
+            votes[shared[0]] += 1
+    ranked = votes.most_common(2)
+    return ranked[0][0] if ranked and ranked[0][1] > 2 * sum(count for _, count in ranked[1:]) else None
+
+
+def _shared(style: Style, other: Style) -> list[Alignment]:
+    size = max(style.size, other.size)
+    met = {
+        Alignment.LEFT: abs(style.area.left - other.area.left) < FLUSH * size + 1,
+        Alignment.CENTRE: abs(style.area.centre.x - other.area.centre.x) < CENTRED * size + 1,
+        Alignment.RIGHT: abs(style.area.right - other.area.right) < FLUSH * size + 1,
+    }
+    return [alignment for alignment, is_met in met.items() if is_met]
+
+
+def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> Alignment:
     area, size = style.area, style.size
+    if abs(style.angle) >= SLANTED[1] and not block.lines[0].vertical:
+        return Alignment.CENTRE  # The title of an axis.
+    # A sentence is set flush right only with others.
+    is_label = len(block.lines) == 1 and not SENTENCE_MARK.search(block.text)
     if SLANTED[0] < abs(style.angle) < SLANTED[1]:
         return Alignment.RIGHT if style.angle < 0 else Alignment.LEFT
     before, after = area.left - walls.box.left, walls.box.right - area.right
@@ -88,19 +122,19 @@ def by_surroundings(style: Style, others: list[Neighbour], walls: Walls, picture
     elif walls.left and walls.right and before < 0.7 * size < after / 2:
         votes[Alignment.LEFT] += 1.5
     elif walls.left and walls.right and after < 0.9 * size < before / 3:
-        votes[Alignment.RIGHT] += 0.8
+        votes[Alignment.RIGHT] += 0.8 * is_label
     elif on_axis:
         votes[Alignment.CENTRE] += 0.6
     elif area.left < PAGE_MARGIN * picture.width and not boxed:
         votes[Alignment.LEFT] += 1.1
     if max(votes.values()) > 0:
         return max(votes, key=votes.__getitem__)
-    if (after < 0.6 * size and before > 4 * size) or area.right > (
-        1 - PAGE_MARGIN / 2
-    ) * picture.width > 2 * area.width:
+    at_right_margin = area.right > (1 - PAGE_MARGIN / 2) * picture.width > 2 * area.width
+    if is_label and ((after < 0.6 * size and before > 4 * size) or at_right_margin):
         return Alignment.RIGHT
-    free_standing = area.width < LABEL * size and before > 2 * size and area.left > 0.15 * picture.width
-    return Alignment.CENTRE if free_standing and after < 4 * before else Alignment.LEFT
+    small = size < CAPTION_SIZE * picture.height and is_label
+    free_standing = area.width < LABEL * (1 + small) * size and before > 2 * size and area.left > 0.15 * picture.width
+    return Alignment.CENTRE if free_standing and (small or after < 4 * before) else Alignment.LEFT
 
 
 def _votes(style: Style, others: list[Neighbour]) -> dict[Alignment, float]:
@@ -111,13 +145,9 @@ def _votes(style: Style, others: list[Neighbour]) -> dict[Alignment, float]:
         size = max(style.size, other.size)
         if abs(other.angle - style.angle) > 0.02:
             continue
-        shared = {
-            Alignment.LEFT: abs(style.area.left - other.area.left) < FLUSH * size + 1,
-            Alignment.CENTRE: abs(style.area.centre.x - other.area.centre.x) < CENTRED * size + 1,
-            Alignment.RIGHT: abs(style.area.right - other.area.right) < FLUSH * size + 1,
-        }
-        shared[Alignment.LEFT] |= bool(neighbour.marker and abs(style.area.left - neighbour.marker.left) < size / 2)
-        shared = {alignment: met and neighbour.alignment in (None, alignment) for alignment, met in shared.items()}
+        marked = neighbour.marker and abs(style.area.left - neighbour.marker.left) < size / 2
+        met = _shared(style, other) + [Alignment.LEFT] * bool(marked)
+        shared = {each: each in met and neighbour.alignment in (None, each) for each in Alignment}
         gap = max(style.area.top - other.area.bottom, other.area.top - style.area.bottom)
         close = gap < SIBLING_REACH * size and size < SIBLING_SIZES * min(style.size, other.size)
         close |= shared[Alignment.CENTRE] and gap < CAPTION * size

@@ -9,24 +9,23 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment
-from ktrans.style.paragraph import Paragraph
+from ktrans.style.paragraph import BEARINGS, Paragraph
 from ktrans.style.text_boxes import Item
 
 SCALES = tuple(0.96**step for step in range(24))
 """Down to 39%."""
 COMFORTABLE = SCALES[8]
 """Shrinking further costs three times as much, and no box does it for another's sake."""
-CONDENSED = {0.9: 0.1, 0.8: 0.2}
-"""Widths of type and their costs. Where Latin type is already small, a narrow cut reads better than a smaller one."""
-CONDENSING = SCALES[7]
-"""The scale from which that is tried."""
+CONDENSED = {0.9: (0.1, SCALES[7]), 0.8: (0.2, SCALES[9])}
+"""Widths of type, each with its cost and the scale from which it is tried. Where Latin type is already small, a narrow
+cut reads better than a smaller one."""
 SMALLEST_EM = 7.0
 """Pixels. Nobody could read a smaller translation, so the source stays."""
 EXTRA_LINES, EXTRA_HEADING_LINES = 0.13, 0.22
 """Costs are in shares of the type size: twice the source's lines are worth this much shrinking."""
 MOVED = 0.035
 """For each em that a paragraph stands from its source, on average. The lecturer points there."""
-RAISED, WIDENED, CROWDED, SLID, TIGHTENED = 0.1, 0.04, 0.13, 0.2, 0.03
+RAISED, WIDENED, CROWDED, SLID, TIGHTENED = 0.1, 0.04, 0.13, 0.17, 0.03
 """For each em that the box's top rises; for passing its source's margin; coming close to a wall; leaving its anchor;
 and less leading."""
 CRAMPED = 0.07
@@ -41,10 +40,10 @@ KEPT_GAP = 0.5
 """The share of the author's space between paragraphs that is always kept, so that groups still show."""
 EVENED = 2.6
 """In ems: how far a paragraph may move so that the space which shorter translations leave is shared evenly."""
-PADDING = 0.8
-"""In ems: what an author leaves between text and a picture or the side of a box."""
-PAGE_MARGIN = 0.07
-"""Of the picture's width. A box's left margin is repeated on the right, up to this."""
+PADDING = 0.7, 0.3
+"""In ems, across and down: what an author leaves between text and a picture or the side of a box."""
+PAGE_MARGIN = 0.06
+"""Of the picture's size. A box's left margin is repeated on the right, up to this, and this is left below."""
 MIDDLE = 0.34
 """In ems above the baseline: what stays level when type shrinks."""
 WALL_GAP, CLEARANCE, SLACK = 0.22, 0.08, 0.25
@@ -106,7 +105,9 @@ def _settings(box: list[Item], picture: Box, scale: float) -> Iterator[_Setting]
     margins = [Margins.SOURCE] * bool(wrapped and not _is_enclosed(box)) + [Margins.PADDED, Margins.FREE]
     anchored = box[0].subject.block.listed or (box[0].flush and scale > COMFORTABLE)
     margins += [Margins.SLIDING] * (len(box) == 1 and not anchored)
-    squeezes = {1.0: 0.0} | (CONDENSED if scale <= CONDENSING and not box[0].paragraph.wide else {})
+    squeezes = {1.0: 0.0}
+    if not box[0].paragraph.wide:
+        squeezes |= {squeeze: cost for squeeze, (cost, start) in CONDENSED.items() if scale <= start}
     spacings = list(Spacing)[len(box) == 1 :]
     for squeeze, margin, spacing, share in product(squeezes, margins, spacings, (1.0, 0.4)):
         cost = margin.value - margins[0].value + spacing.value - spacings[0].value + 0.01 * (share < 1)
@@ -159,6 +160,10 @@ class _Setting:
             measures = narrower
         return None
 
+    @property
+    def _is_padded(self) -> bool:
+        return self.margins in (Margins.SOURCE, Margins.PADDED)
+
     def _size(self, item: Item) -> float:
         return item.style.size * (1 if item.rigid else self.scale)
 
@@ -204,8 +209,9 @@ class _Setting:
         offsets = np.array([0.0, *accumulate(drop[-1] + gap for drop, gap in zip(drops, gaps, strict=False))])
         wanted = np.array([self._level(item) for item in box]) - offsets
         enclosed = _is_enclosed(box)
-        if enclosed and len(box) == 1:
-            wanted += (box[0].last_baseline - box[0].style.baseline - drops[0][-1]) / 2
+        spare = box[0].last_baseline - box[0].style.baseline - drops[0][-1]
+        if len(box) == 1 and (enclosed or (spare > 0 and box[0].style.alignment is Alignment.CENTRE)):
+            wanted += spare / 2
         low, high = np.array([self._limits(*each) for each in zip(box, wrapped, drops, strict=True)]).T - offsets
         low, high = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
         if (low > high + 0.5).any():
@@ -223,6 +229,9 @@ class _Setting:
     def _gap(self, upper: Item, lower: Item, descent: float, ascent: float) -> float:
         """The least distance from one paragraph's last baseline to the next one's first."""
         own, size = _step((upper, lower)), self._size(lower)
+        # Where the lines are set closer than the source's, the paragraphs come closer by as much.
+        wrapped = [each.style.line_pitch - self._pitch(each) for each in self.box if each.lines > 1]
+        own = max(own - max([0.0, *wrapped[:1]]), min(own, self._pitch(lower)))
         clear = descent * self._size(upper) + (ascent + CLEARANCE) * size
         least = (
             own if self.spacing is Spacing.SOURCE else min(own, KEPT_GAP * own + (1 - KEPT_GAP) * self._pitch(lower))
@@ -232,9 +241,13 @@ class _Setting:
     def _limits(self, item: Item, lines: list[range], drops: list[float]) -> tuple[float, float]:
         if item.pinned:
             return self._level(item), self._level(item)
-        area, size, (first, last) = item.style.area, self._size(item), item.space.rows(self.share)
-        top = min(first + CLEARANCE * size, area.top) - SLACK * size * (area.top - first < SLACK * size)
-        bottom = max(last - CLEARANCE * size, area.bottom) + SLACK * size * (last - area.bottom < SLACK * size)
+        area, size = item.style.area, self._size(item)
+        first, last = map(float, item.space.rows(self.share))
+        clear = (PADDING[1] if self._is_padded else CLEARANCE) * size
+        if self._is_padded and not item.style.angle:
+            last = min(last, max(area.bottom + size, (1 - PAGE_MARGIN) * self.picture.height + clear))
+        top = min(first + clear, area.top) - SLACK * size * (area.top - first < clear + SLACK * size / 2)
+        bottom = max(last - clear, area.bottom) + SLACK * size * (last - area.bottom < clear + SLACK * size / 2)
         ascent, descent = item.paragraph.extents_of(lines[0])[0], item.paragraph.extents_of(lines[-1])[1]
         return top + ascent * size + 0.5, bottom - drops[-1] - descent * size - 0.5
 
@@ -244,10 +257,14 @@ class _Setting:
         if not (span := item.space.span(top, bottom)):
             return 0, 0
         if item.kept:
-            return (area.left, area.right + 0.5) if span[0] <= area.left + 2 and area.right - 2 <= span[1] else (0, 0)
+            return (
+                (area.left, area.right + BEARINGS * size + 0.5)
+                if span[0] <= area.left + 2 and area.right - 2 <= span[1]
+                else (0, 0)
+            )
         # A gap is kept from each wall, unless the source itself stood closer.
         own = Box.union(each.style.area for each in self.box)
-        low, high = self._padded(item, span, own) if self.margins in (Margins.SOURCE, Margins.PADDED) else (0, np.inf)
+        low, high = self._padded(item, span, own) if self._is_padded else (0, np.inf)
         low = min(max(low, span[0] + WALL_GAP * size), max(span[0], area.left))
         high = max(min(high, span[1] - WALL_GAP * size), min(span[1], area.right))
         anchor = area.left + share * area.width
@@ -265,7 +282,7 @@ class _Setting:
     def _padded(self, item: Item, span: tuple[int, int], own: Box) -> tuple[float, float]:
         """Clear of the walls by as much as the source is at its nearer side, and within the page's margins."""
         walls, size = item.walls.box, self._size(item)
-        padding = min(PADDING * size, item.style.area.left - walls.left if item.walls.left else np.inf)
+        padding = min(PADDING[0] * size, item.style.area.left - walls.left if item.walls.left else np.inf)
         left = span[0] + padding * (span[0] > item.space.window.left)
         right = span[1] - padding * (span[1] < item.space.window.right)
         margin = min(own.left, PAGE_MARGIN * self.picture.width)
@@ -299,12 +316,13 @@ class _Setting:
         is_heading = (
             first.style.size > HEADING * self.picture.height and len(pairs) == 1 and not first.subject.block.listed
         )
+        is_label = len(pairs) == first.lines == 1 and first.style.alignment is not Alignment.LEFT
         extra = sum(max(0, len(layout.lines) - item.lines) for item, layout in pairs) / sum(
             item.lines for item in self.box
         )
         moved = [(layout.lines[0].baseline - self._level(item)) / item.style.size for item, layout in pairs]
         away = 0 if _is_enclosed(self.box) else MOVED * float(np.mean(np.abs(moved))) + RAISED * max(0, -moved[0])
-        return (EXTRA_HEADING_LINES if is_heading else EXTRA_LINES) * extra + away
+        return (EXTRA_HEADING_LINES if is_heading or is_label else EXTRA_LINES) * extra + away
 
 
 def _step(pair: tuple[Item, Item]) -> float:

@@ -110,9 +110,8 @@ class ObstacleMap:
     def pattern(self, subject: Subject) -> float:
         """The strength of the faint edges that run behind a block's source."""
         line = max(subject.block.lines, key=lambda line: line.length)
-        behind = rectified(self._edges[subject.stills[0]], line.points)[
-            round(0.2 * line.height) : round(0.8 * line.height)
-        ]
+        margin = round(0.2 * line.height)  # The side of a tight box may pass through it.
+        behind = rectified(self._edges[subject.stills[0]], line.points)[margin:-margin, 2 * margin : -2 * margin]
         level = percentile(behind, max(0.0, 100 - 50 * line.height / behind.size)) if behind.size else 0
         return 1.3 * level * (level < BACKDROP)
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, groupby
 
+import numpy as np
 import regex
+from rapidfuzz import fuzz
 from uniseg.linebreak import line_break_boundaries
 
 from ktrans.contracts.style import Pen, Style
 from ktrans.language import markup
-from ktrans.language.writing import UNREAD, is_wide, word_breaks
+from ktrans.language.writing import UNREAD, is_wide, squeezed, word_breaks
 from ktrans.style.cutouts import Cutout
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
@@ -21,6 +23,14 @@ KEPT_TOGETHER = regex.compile(r"\S*[\w.]/\S+|\d\s(?=\p{L}{1,3}\b)")
 """Paths and addresses, and a number with its unit."""
 EXTENTS = {False: (0.76, 0.22), True: (0.86, 0.12)}
 """In ems above and below the baseline, for Latin and for wide characters."""
+BEARINGS = 0.08
+"""In ems, on the two sides of an object together. It is cut close to its ink."""
+STUCK = regex.compile(r"(?<=[A-Za-z])(?=\{\d+\})|(?<=\{\d+\})(?=[A-Za-z])")
+"""An icon needs no space in Chinese, so a translation may lack it."""
+MARKS = regex.compile(r"[\p{P}\p{Sm}\s]+")
+NOTATION = regex.compile(r"[^\s\p{Han}，。、；：]*[^\s\p{Han}，。、；：,.;:]")
+RETYPED = 72
+"""Similarity, of 100. A translator may mend what OCR made of a formula."""
 LONGEST_WORD = 3
 """Chinese characters that are moved to the next line so that a word stays whole."""
 
@@ -45,14 +55,16 @@ class Paragraph:
     def __init__(
         self, fonts: Fonts, style: Style, translation: str, objects: list[Cutout], language: str, upright: bool = False
     ) -> None:
-        text, emphasised = markup.parsed(markup.tidied(translation))
+        text, emphasised = markup.parsed(markup.tidied(STUCK.sub(" ", translation)))
         marks: list[Mark] = [style.pen] * len(text)
         for number, span in emphasised:
             if number <= len(style.emphasis):
                 marks[span.start : span.end] = [style.emphasis[number - 1].pen] * (span.end - span.start)
+        _settle_punctuation(text, marks)
         placed = {number for number, _ in emphasised}
         self.lost_strike = any(each.pen.strike and at not in placed for at, each in enumerate(style.emphasis, 1))
         self.lost_objects = [each for at, each in enumerate(objects, 1) if not _place(each, at, text, marks)]
+        self.lost_objects = [each for each in self.lost_objects if not _place_nearly(each, text, marks)]
         for each in self.lost_objects:
             if each.text == UNREAD or markup.PLACEHOLDER.fullmatch(each.text):  # No translator could have retyped it.
                 text, marks = f"{text} {UNREAD}", [*marks, style.pen, each]
@@ -83,7 +95,7 @@ class Paragraph:
         for mark, pairs in groupby(zip(marks, text, strict=True), lambda pair: pair[0]):
             piece = "".join(character for _, character in pairs)
             if isinstance(mark, Cutout):
-                runs.append(Run(piece, self.style.pen, self.type, mark.box.width / self.style.size, mark))
+                runs.append(Run(piece, self.style.pen, self.type, mark.box.width / self.style.size + BEARINGS, mark))
             else:
                 face, piece = replace(self.type, weight=mark.weight, italic=mark.italic), piece.replace(UNREAD, "")
                 runs.append(Run(piece.replace("\n", " "), mark, face, face.width(piece.replace("\n", " "))))
@@ -151,6 +163,31 @@ def _tail(run: Run) -> float:
 def _line_breaks(text: str) -> tuple[int, ...]:
     """Finding them is the slowest part of drawing a slide, and an edit changes only one of its texts."""
     return tuple(line_break_boundaries(text))
+
+
+def _settle_punctuation(text: str, marks: list[Mark]) -> None:
+    """Only words are measured. Marks between two pens take the less colourful, and at an end their neighbour's."""
+    for start, end in (found.span() for found in MARKS.finditer(text)):
+        beside = [pen for pen in marks[max(0, start - 1) : start] + marks[end : end + 1] if isinstance(pen, Pen)]
+        for at in range(start, end):
+            if beside and isinstance(own := marks[at], Pen):
+                pen = min(beside, key=lambda pen: np.ptp(pen.colour.rgb))
+                alike = all(replace(each, colour=pen.colour, strike=pen.strike) == pen for each in beside)
+                look = replace(own, weight=pen.weight, italic=pen.italic) if alike else own
+                marks[at] = replace(look, colour=pen.colour)
+
+
+def _place_nearly(cutout: Cutout, text: str, marks: list[Mark]) -> bool:
+    free = "".join("\n" if isinstance(mark, Cutout) else each for each, mark in zip(text, marks, strict=True))
+    found = fuzz.partial_ratio_alignment(cutout.text, free, score_cutoff=RETYPED) if len(cutout.text) > 4 else None
+    if not found or len(free) < len(cutout.text):
+        return False
+    near = [each for each in NOTATION.finditer(free) if each.start() < found.dest_end and found.dest_start < each.end()]
+    start, end = (near[0].start(), near[-1].end()) if near else (0, 0)
+    if "\n" in free[start:end] or fuzz.ratio(squeezed(cutout.text), squeezed(free[start:end])) < RETYPED:
+        return False
+    marks[start:end] = [cutout] * (end - start)
+    return True
 
 
 def _is_plain(character: str) -> bool:

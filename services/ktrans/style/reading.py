@@ -23,7 +23,7 @@ from ktrans.imaging.plane import Plane
 from ktrans.language.patterns import COMMENT_SIGN
 from ktrans.language.writing import is_wide
 from ktrans.parallel import each
-from ktrans.style.alignment import Neighbour, by_lines, by_surroundings, flush, in_list
+from ktrans.style.alignment import Neighbour, by_earlier_slides, by_lines, by_surroundings, flush, in_list
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
 from ktrans.style.face_reader import FaceReader, FaceReading
@@ -91,7 +91,10 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
         marker = Plane(style.angle).level_box(block.marker.box) if block.marker else None
         if block.listed or block.leader or in_list(style, items):
             return Neighbour(style, marker, Alignment.LEFT)
-        return Neighbour(style, marker, by_lines(measured[index].boxes, style.size) if index in measured else None)
+        if index not in measured:
+            return Neighbour(style, marker, None)
+        own = by_lines(measured[index].boxes, style.size)
+        return Neighbour(style, marker, own or by_earlier_slides(style, request.earlier))
 
     neighbours = list(map(neighbour, range(len(subjects))))
 
@@ -101,7 +104,8 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
             return style
         if alignment is None:
             others = [neighbours[other] for other in companions(subjects, index)]
-            alignment = by_surroundings(style, others, FreeSpace(obstacles, subject, style).walls(), obstacles.picture)
+            walls = FreeSpace(obstacles, subject, style).walls()
+            alignment = by_surroundings(subject.block, style, others, walls, obstacles.picture)
         return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
 
     result = [aligned(index) for index in range(len(subjects))]
@@ -146,9 +150,9 @@ def _measure(fonts: Fonts, reader: FaceReader, still: np.ndarray, subject: Subje
     )
     kinds[FaceKind.MONO.value - 1] *= not is_wide(block.text)
     kinds[FaceKind.KAI.value - 1] *= is_wide(block.text)
-    if is_wide(block.text) and not main.is_filmed:  # On a slide, a brushed face is a formal one.
-        kinds[FaceKind.KAI.value - 1] += kinds[FaceKind.HAND.value - 1]
-        kinds[FaceKind.HAND.value - 1] = 0
+    if is_wide(block.text):  # Brushed characters are a formal face on a slide, and a hand on a board.
+        taken, other = (kind.value - 1 for kind in (FaceKind.KAI, FaceKind.HAND)[:: -1 if main.is_filmed else 1])
+        kinds[taken], kinds[other] = kinds[taken] + kinds[other], 0
     size = float(np.average([crop.em for crop in crops], weights=lengths))
     own = [word for word in words if word.crop is main] or words
     bold = (share_of_bold(own) + reading.bold) / 2
@@ -194,7 +198,8 @@ def _style(own: _Measured, shared: TextStyle, weights: list[int], softness: floa
     seen = (main.labels == Label.EFFECT.value).sum() > main.glyphs.sum() / 4
     believed = max(own.reading.effects["outline"], own.reading.effects["shadow"]) > 0.5
     effect, explained = read_effect(main, size, pen.colour) if seen or believed else (None, 0.0)
-    textured = _needs_generator(own.reading, explained, main, columns, size)
+    on_board = shared.kind is FaceKind.HAND and main.is_filmed
+    textured = on_board or _needs_generator(own.reading, explained, main, columns, size)
     baselines = [crop.box.top + crop.baseline for crop in own.crops]
     indent = boxes[0].left - boxes[1].left if len(boxes) > 1 else 0
     return Style(

@@ -14,7 +14,7 @@ from ktrans.style.cutouts import Cutout
 from ktrans.style.effects import coverage_of
 from ktrans.style.flow import Layout, PlacedLine
 from ktrans.style.matching import softened
-from ktrans.style.paragraph import Paragraph, Run
+from ktrans.style.paragraph import BEARINGS, Paragraph, Run
 
 MARGIN = 0.5
 """In ems round the layout, for accents, slant and effects."""
@@ -62,10 +62,16 @@ def typeset(paragraph: Paragraph, layout: Layout, style: Style, attached: Attach
     lines = []
     for line in layout.lines:
         runs = _joined([run for word in paragraph.words[line.words.start : line.words.stop] for run in word])
-        x = line.left - BEARING * size * (not runs[0].cutout)
+        x = line.left - (BEARINGS / 2 * advance if runs[0].cutout else BEARING * size)
         for run in runs:
             if run.cutout:
-                _paste(kept, run.cutout, x - box.left, line.baseline - box.top, layout.scale * layout.squeeze)
+                _paste(
+                    kept,
+                    run.cutout,
+                    x + BEARINGS / 2 * advance - box.left,
+                    line.baseline - box.top,
+                    layout.scale * layout.squeeze,
+                )
             else:
                 canvas = coverages.setdefault(run.pen, np.zeros(kept.shape[:2], np.float32))
                 _draw(

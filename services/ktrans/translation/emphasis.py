@@ -8,14 +8,15 @@ import regex
 
 from ktrans.contracts.text import TextRange
 from ktrans.language.chinese import plainest_form
+from ktrans.language.writing import is_wide, word_breaks
 from ktrans.translation.dictionary import FUNCTION_WORDS, LONGEST_WORD, dictionary, stem
 from ktrans.translation.folding import HAN, Folded, fold, inside_word
 from ktrans.translation.guards import WORD
 
 NOT_FOUND = TextRange(0, 0)
-DIVIDER = regex.compile(r"[:：](?!\d|//)|[(（)）;；→⇒“”„«»\"]|\s[-–—]\s|——")
+DIVIDER = regex.compile(r"[:：](?!\d|//)|[(（)）\[\]【】;；→⇒“”„«»\"]|\s[-–—]\s|——")
 """Marks whose two sides stay on their sides in translation, as those of a comma need not."""
-CLAUSE = regex.compile(r"\w(?:(?:[^,，。:：;；!！?？]|(?<=\d)[,:](?=\d))*\w)?")
+CLAUSE = regex.compile(r"\w(?:(?:[^,，。:：;；!！?？(（)）\[\]【】]|(?<=\d)[,:](?=\d))*\w)?")
 SHORTEST_STEM = 4
 """In letters. A shorter rendering inside a longer word is there by chance."""
 GAP_COST = 0.4
@@ -24,6 +25,7 @@ LEAST_RISE = 2.0
 """In nats: seven times less likely. Any change to the source moves every token a little."""
 SHARE_OF_GREATEST_RISE = 0.3
 """Articles and endings depend on the span too, but far less than its own words do."""
+CONJUNCTIONS = frozenset({"and", "or", "和", "与", "及", "或"})
 CHINESE_PARTICLES = "的了是在和与把被地得着就都也"
 
 
@@ -48,23 +50,34 @@ def find_by_dictionary(text: str, span: TextRange, translation: str, *, from_chi
     for word in words:
         sources = [source for source, target in links if _overlap(target, word)]
         votes.append(1.0 if any(_overlap(source, span) for source in sources) else -1.0 if sources else -GAP_COST)
-    if (run := _best_run(votes)) is None:
+    spelt = [translation[word.start : word.end].lower() for word in words]
+    small = [word in FUNCTION_WORDS or word in CHINESE_PARTICLES for word in spelt]
+    free = [vote == -GAP_COST and not is_small for vote, is_small in zip(votes, small, strict=True)]
+    if (run := _best_run(votes) or _only_run(free)) is None:
         return NOT_FOUND
-    first, last = run
     spanned = [TextRange(*word.span()) for word in WORD.finditer(text, span.start, span.end)]
     unlinked = [not any(_overlap(source, word) for source, _ in links) for word in spanned]
 
-    def is_free(index: int) -> bool:
-        if not 0 <= index < len(words) or votes[index] != -GAP_COST:
-            return False
-        word = translation[words[index].start : words[index].end].lower()
-        return word not in FUNCTION_WORDS and word not in CHINESE_PARTICLES
+    def extended(index: int, step: int, inner: list[TextRange]) -> int:
+        """A word at the span's edge that the dictionary lacks is most likely the unclaimed word beside the match."""
+        bridged = any(text[word.start : word.end].lower() in CONJUNCTIONS for word in inner)
+        for at in (at for at in (index + step, index + 2 * step) if 0 <= at < len(words)):
+            if free[at]:
+                return at
+            if not (bridged and spelt[at] in CONJUNCTIONS):
+                break
+        return index
 
-    # A word at the span's edge that the dictionary lacks is most likely the unclaimed word beside the match.
-    first -= unlinked[0] and is_free(first - 1)
-    last += unlinked[-1] and is_free(last + 1)
+    first = extended(run[0], -1, spanned) if unlinked[0] and max(votes) > 0 else run[0]
+    last = extended(run[1], 1, spanned) if unlinked[-1] and max(votes) > 0 else run[1]
     found = _whole_chinese_words(translation, TextRange(words[first].start, words[last].end))
     return _within_clause(text, span, translation, found)
+
+
+def _only_run(free: list[bool]) -> tuple[int, int] | None:
+    """The first and last of the words that nothing else accounts for, if they are few and stand together."""
+    at = [index for index, is_free in enumerate(free) if is_free]
+    return (at[0], at[-1]) if at and at[-1] - at[0] == len(at) - 1 and 2 * len(at) < len(free) else None
 
 
 def find_by_surprise(translation: str, rises: list[tuple[str, float]], alone: list[str]) -> TextRange:
@@ -157,7 +170,8 @@ def _links(chinese: str, english: str) -> Iterator[tuple[TextRange, TextRange]]:
         if match[0].lower() in FUNCTION_WORDS:
             continue
         places = [place for place, word in words if stem(match[0]) in dictionary().stems[word]]
-        places += [TextRange(*same.span()) for same in re.finditer(rf"(?ai)\b{match[0]}\b", chinese)]
+        for same in re.finditer(rf"(?ai)\b{match[0]}\b", chinese):
+            yield TextRange(*same.span()), TextRange(*match.span())
         # A lone character means many things, so it counts only where no longer word does.
         for place in [place for place in places if place.end - place.start > 1] or places:
             if not any(other != place and other.start <= place.start and place.end <= other.end for other in places):
@@ -177,10 +191,12 @@ def _chinese_words(text: str) -> list[tuple[TextRange, str]]:
 
 def _whole_chinese_words(text: str, found: TextRange) -> TextRange:
     """Half a word in another colour looks like a mistake."""
-    if found.end - found.start > 1:
+    if not is_wide(text[found.start : found.end]):
         return found
-    pairs = (place for place, word in _chinese_words(text) if len(word) == 2 and _overlap(place, found))
-    return next(pairs, found)
+    breaks = {0} | word_breaks(text)
+    start, end = max(at for at in breaks if at <= found.start), min(at for at in breaks if at >= found.end)
+    # A longer word is a compound, of which one part may well be stressed.
+    return TextRange(*(new if abs(new - old) < 2 else old for new, old in ((start, found.start), (end, found.end))))
 
 
 def _overlap(one: TextRange, other: TextRange) -> bool:
