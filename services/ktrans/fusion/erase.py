@@ -10,9 +10,9 @@ from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label, Line
 from ktrans.fusion.inpaint import inpaint
 from ktrans.fusion.label import find_label, gaps_between, hull
-from ktrans.fusion.page import PLAIN_SHARE, Page, find_page
+from ktrans.fusion.page import PLAIN_SHARE, Page, find_bar, find_page
 from ktrans.imaging.fill import smooth_fill
-from ktrans.imaging.labels import among, labels_in
+from ktrans.imaging.labels import among
 from ktrans.imaging.lines import quad_mask
 from ktrans.imaging.pixels import LUMA, edges_of, grow, strongest
 from ktrans.imaging.strokes import find_strokes
@@ -23,6 +23,8 @@ FURTHEST_REACH = 0.22
 """In line heights: as far as an outline, a shadow or a sharpening halo shows from its glyph."""
 LEAST_REACH = 1.5
 """Pixels: a glyph's own soft edge."""
+BLEED = 2.5
+"""Pixels: as far as its colour reaches in a video."""
 CLINGING = 0.1
 """In line heights. What lies in the quad, and all this close to the glyphs, is part of them."""
 HALO, HALO_ON_TEXTURE = 2.5, 20
@@ -62,7 +64,7 @@ type Filling = tuple[np.ndarray, np.ndarray]
 
 def erase(request: EraseRequest) -> EraseResponse:
     crop, box, earlier = request.crop, request.box, request.earlier
-    strokes, glyphs, foreign, inside = _masks(crop, request.lines, box)
+    strokes, glyphs, foreign, inside, outlined = _masks(crop, request.lines, box)
     if not glyphs.any():
         return EraseResponse(box, crop, np.zeros(crop.shape[:2], np.uint8))
     distance = cv2.distanceTransform((~glyphs).view(np.uint8), cv2.DIST_L2, 3)
@@ -75,8 +77,11 @@ def erase(request: EraseRequest) -> EraseResponse:
     between = gaps_between(distance, furthest)
     # A page that shows round the text but not between its glyphs lies beyond a bar.
     hidden = page is None or (between.any() and page.off[between].mean() > PLAIN_SHARE)
-    label = find_label(crop, distance, ring, furthest) if hidden and not _is_outlined(request.lines, box) else None
-    page = page if label is None else None
+    label = None
+    if hidden and not outlined:
+        bar = find_bar(crop, glyphs, (distance > BLEED) & clear)
+        label = None if bar else find_label(crop, distance, between, ring, furthest)
+        page = bar or (page if label is None else None)
     if earlier is not None and not (page and page.flat) and _shows_background(earlier, crop, glyphs, far & around):
         filled, hole = _from_earlier(text, earlier)
     elif page:
@@ -89,12 +94,6 @@ def erase(request: EraseRequest) -> EraseResponse:
         filled, hole = _from_texture(text, far)
     mask = np.where(strokes & hole, GLYPH, MARGIN * hole).astype(np.uint8)
     return EraseResponse(box, cv2.copyTo(filled, hole.view(np.uint8), crop.copy()), mask)
-
-
-def _is_outlined(lines: list[Line], box: Box) -> bool:
-    """Thick outlines run together, and would pass for a label."""
-    labels = np.vstack([labels_in(line, box) for line in lines])
-    return bool(among(labels, Label.EFFECT).sum() > among(labels, Label.PROSE).sum() / 2)
 
 
 def _from_earlier(text: _Text, earlier: np.ndarray) -> Filling:
@@ -128,9 +127,14 @@ def _from_texture(text: _Text, far: np.ndarray) -> Filling:
     return inpaint(text.crop, (text.distance <= reach) & free, text.foreign)
 
 
-def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The glyphs with their decorations; all that goes with them; what belongs to something else; and the quads."""
+def _masks(
+    crop: np.ndarray, lines: list[Line], box: Box
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, bool]:
+    """The glyphs with their decorations; all that goes with them; what belongs to something else; the quads; and
+    whether they have thick outlines, which run together and would pass for a label.
+    """
     glyphs, own, foreign, inside = np.zeros((4, *crop.shape[:2]), bool)
+    effects = 0.0
     for line in lines:
         strokes = find_strokes(crop, line, box)
         place = strokes.box.within(box).slices
@@ -138,12 +142,13 @@ def _masks(crop: np.ndarray, lines: list[Line], box: Box) -> tuple[np.ndarray, n
         own[place] |= strokes.glyphs | ~among(strokes.labels, Label.BACKGROUND, Label.OTHER, Label.PROSE, Label.EFFECT)
         foreign[place] |= strokes.foreign
         inside |= quad_mask(line, box)
+        effects += among(strokes.labels, Label.EFFECT).sum() - among(strokes.labels, Label.PROSE).sum() / 2
     # One line's view of its neighbour, and specks that cling to a glyph, are the text's own.
     rest = foreign & ~own
     count, labels = cv2.connectedComponents(rest.view(np.uint8))
     close = grow(own, 2) | grow(own, CLINGING * min(line.height for line in lines)) & inside
     stray = rest & (np.bincount(labels[rest & ~close], minlength=count) == 0)[labels]
-    return glyphs, own | stray, rest & ~stray, inside
+    return glyphs, own | stray, rest & ~stray, inside, effects > 0
 
 
 def _reach(residual: np.ndarray, distance: np.ndarray, usable: np.ndarray, furthest: float, least: float) -> float:

@@ -16,9 +16,11 @@ TIGHT = 0.15
 """Of the ring in which a page is looked for, at least this share lies beyond the label."""
 
 
-def find_label(crop: np.ndarray, distance: np.ndarray, ring: np.ndarray, furthest: float) -> np.ndarray | None:
+def find_label(
+    crop: np.ndarray, distance: np.ndarray, gaps: np.ndarray, ring: np.ndarray, furthest: float
+) -> np.ndarray | None:
     """The label's own pixels. `distance` is from the glyphs, and no outline or shadow reaches past `furthest`."""
-    glyphs, gaps = distance == 0, gaps_between(distance, furthest)
+    glyphs = distance == 0
     grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY).astype(np.float32)
     if not gaps.any():
         return None

@@ -21,7 +21,9 @@ WIDESPREAD = 0.3
 INTACT = 0.01
 """Of the strokes' middles. Nothing passes in front of most of a line and alters less."""
 PICTURED = 0.6
-"""A background with less than this share in one colour is a picture. Footage changes along more than this share."""
+"""A background with less than this share in one colour is a picture."""
+MOVING = 0.6
+"""The share of a line's length along which footage changes."""
 POINTER = 1.5
 """In line heights."""
 RECOLOURED = 0.9
@@ -93,7 +95,7 @@ class Expectation:
     def _is_footage(self, changed: np.ndarray) -> bool:
         """A picture that has just begun to move changes here and there, all along the line."""
         along = grow(changed.any(axis=0)[None], self._line_height / 2)
-        return bool(self._page_share < PICTURED and along.sum() > PICTURED * self._around.any(axis=0).sum())
+        return bool(self._page_share < PICTURED and along.sum() > MOVING * self._around.any(axis=0).sum())
 
     def _sorted(
         self, changed: np.ndarray, altered: np.ndarray, glyphs: np.ndarray, cores: np.ndarray

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.imaging.fill import smooth_fill
 from ktrans.imaging.pixels import grow, strongest
 
@@ -17,6 +18,8 @@ FLAT = 1.5
 STRUCTURE = 20
 """Pixels. Codec ringing does not reach far from the glyphs with more."""
 SAMPLES = 2000
+BANDED = 0.88
+"""The share of what shows among a block's glyphs that has its row's colour, on a bar."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,24 @@ def _gaps(structure: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndar
     after = np.minimum.accumulate(np.where(known, columns, columns[-1])[:, ::-1], axis=1)[:, ::-1]
     first, last = (np.take_along_axis(structure, end, axis=1) for end in (before, after))
     return first, np.where(first == last, after - before, np.inf)
+
+
+def find_bar(crop: np.ndarray, glyphs: np.ndarray, shown: np.ndarray) -> Page | None:
+    """A page on which each row has one colour, as a title bar does, however it is shaded from top to bottom."""
+    text = Box.of_mask(glyphs)
+    columns = slice(text.left, text.right, text.width // SAMPLES * 4 + 1)
+    known = shown[:, columns]
+    rows = np.flatnonzero(known.sum(axis=1) > STRUCTURE / 4)
+    if not np.isin(range(text.top, text.bottom), rows).mean() > PLAIN_SHARE:
+        return None
+    middles = np.array([np.median(crop[row, columns][known[row]], axis=0) for row in rows])
+    profile = np.column_stack([np.interp(range(len(crop)), rows, channel) for channel in middles.T])
+    colours = profile.astype(np.float32)[:, None].repeat(crop.shape[1], axis=1)
+    residual = strongest(cv2.absdiff(crop.astype(np.float32), colours))
+    among_glyphs = residual[text.slices][shown[text.slices]]
+    if (among_glyphs <= PLAIN).mean() < BANDED:
+        return None
+    return Page(crop, colours, residual > PLAIN, True, float(np.median(among_glyphs)))
 
 
 def find_page(crop: np.ndarray, around: np.ndarray, far: np.ndarray) -> Page | None:

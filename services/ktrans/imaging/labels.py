@@ -78,6 +78,12 @@ def among(labels: np.ndarray, *wanted: Label) -> np.ndarray:
     return cv2.LUT(labels, table).view(bool)
 
 
+def shapes_of(labels: np.ndarray, label: Label) -> tuple[np.ndarray, list[Box]]:
+    """The number of the connected shape that each pixel of this label is in, and each number's box. 0 is the rest."""
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats(among(labels, label).view(np.uint8))
+    return numbers, [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats.tolist()]
+
+
 def mapped(line: Line, matrix: np.ndarray) -> Line:
     """The line after a turn, a shift or a zoom, given as a 3×3 matrix."""
 

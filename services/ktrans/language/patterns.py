@@ -49,7 +49,7 @@ NUMBERING = regex.compile(
     r"""\s*(?:
         (?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[.)）、．](?=\s*[^\d\s.]|\s+\d|\s*$)(?<!\p{L}\.(?=[^\s\p{Han}])|\p{Lu}\.(?=\s\p{Ll}{3}))
       | [(（](?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[)）]
-      | [①-⑳•·∙‣⁃▪■□●○◦◆◇►▶➢➤※✓←→⇒]
+      | [①-⑳。•·∙‣⁃▪■□●○◦◆◇►▶➢➤※✓←→⇒]
       | [-–—*](?=\s|\p{Han}|\p{Lu}\p{Ll})
     )\s*""",
     regex.VERBOSE,
@@ -90,7 +90,8 @@ def comment_start(text: str, *, in_code: bool = False) -> int | None:
     for comment in COMMENT.finditer(text):
         before = text[: comment.start()]
         spaced = comment[0][-1].isspace() or comment[0][0] == "/" or not text[comment.end()].isascii()
-        if (in_code or is_verbatim(before) or is_code(before)) and (spaced or before.strip()):
+        slashes = comment[0].startswith("//") and before.isascii()
+        if (in_code or slashes or is_verbatim(before) or is_code(before)) and (spaced or before.strip()):
             return comment.end()
     return None
 

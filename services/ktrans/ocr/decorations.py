@@ -8,7 +8,7 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
-from ktrans.imaging.labels import among
+from ktrans.imaging.labels import among, shapes_of
 from ktrans.imaging.pixels import grow, strongest
 from ktrans.ocr.strips import TEXT, joined, runs
 
@@ -83,8 +83,7 @@ def settle_rules(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float, ba
 def _low_underlines(labels: np.ndarray, own: Box, em: float, baseline: float) -> np.ndarray:
     """TeX draws one below the descenders, where the segmenter takes it for a rule. That would pass the line."""
     under = Box(own.left, round(baseline), own.right, round(baseline + RULE_ROWS[1] * em)).grown(-PADDING * em, 0)
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats((labels == Label.OTHER.value).view(np.uint8))
-    boxes = [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats.tolist()]
+    pieces, boxes = shapes_of(labels, Label.OTHER)
     prose = (labels == Label.PROSE.value).any(axis=0)
     fits = [
         box == box & under and box.height < THICKEST_RULE * em + 1 < box.width / 5 and prose[box.slices[1]].mean() > 0.5

@@ -14,8 +14,6 @@ LARGEST = 2.0
 """In ems. A larger shape is a picture, and stays where it is."""
 FAINTEST = 0.25
 """Of a marker's own contrast: its pale side, or its shadow."""
-SHORTEST_LEADER = 2.5
-"""In ems. An ellipsis is shorter."""
 
 
 def find_marker(line: Stretch) -> tuple[bool, Stretch | None]:
@@ -38,6 +36,7 @@ def find_marker(line: Stretch) -> tuple[bool, Stretch | None]:
         not box.area
         or max(box.width, box.height) > LARGEST * em
         or box.left == 0 < window.left
+        or shape[:, -1].sum() > em / 2
         or not 0 < box.top < box.bottom < len(shape)
     ):
         return True, None
@@ -58,6 +57,4 @@ def find_leader(line: Stretch) -> Stretch | None:
     if not dots or dots[0][0] > 1.5 * line.em:
         return None
     left, right = joined(dots, line.em)[0]
-    if right - left < SHORTEST_LEADER * line.em:
-        return None
     return Stretch(line.strip, line.right + left, line.right + right, (Label.LEADER,))

@@ -14,6 +14,7 @@ import regex
 from ktrans.contracts.geometry import Box
 from ktrans.imaging.rectify import resized
 from ktrans.inference.session import open_session
+from ktrans.language.writing import word_breaks
 from ktrans.parallel import each
 from ktrans.settings import Settings
 
@@ -33,6 +34,8 @@ CAPITALS = regex.compile(
 )
 """A hand that writes capitals still dots its i."""
 ELL = regex.compile(r"(?<=(?<!\p{Latin})[A-Z]+)l(?![a-z])")
+DASH = regex.compile(r"(?<![—–-])[—–](?=\p{Han})")
+"""It may be the character for one, if that makes a word with the next."""
 POSSIBLE = 0.01
 """Many faces draw l and I alike. Among capitals it is an I, if the recogniser gives that even this chance."""
 
@@ -120,6 +123,14 @@ class Recogniser:
         for found in ELL.finditer("".join(letters)):
             if chances[slice(*runs[found.start()]), self._characters.index("I")].max() > POSSIBLE:
                 letters[found.start()] = "I"
+        for found in DASH.finditer(text := "".join(letters)):
+            at, start = found.start(), max(0, found.start() - 1)
+            breaks = word_breaks(text[start:at] + "一" + text[at + 1 : at + 4])
+            if (
+                at - start + 1 not in breaks
+                and chances[slice(*runs[at]), self._characters.index("一")].max() > POSSIBLE
+            ):
+                letters[at] = "一"
         return Reading(
             CAPITALS.sub(lambda found: found[0].upper(), ZERO.sub("0", "".join(letters))),
             [float(chances[start:end, best[start]].max()) for start, end in runs],

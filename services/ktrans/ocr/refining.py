@@ -6,7 +6,7 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
 from ktrans.imaging.fill import smooth_fill
-from ktrans.imaging.labels import among
+from ktrans.imaging.labels import among, shapes_of
 from ktrans.imaging.pixels import grow, percentile, strongest
 from ktrans.ocr.decorations import FAINTEST_BAND, OVERHANG, THICKEST_RULE, settle_bands, settle_rules
 from ktrans.ocr.strips import ASCENT, POOR_FIT, TEXT, Stretch
@@ -23,6 +23,7 @@ BODY = -0.95, 0.3
 """In ems from the baseline: the rows that a Chinese character or an underscore may fill."""
 BORDER = 1.4, 1.5
 """In ems, upright and level."""
+TAKEN_FOR_BORDERS = (Label.PROSE, Label.ICON, Label.MARKER, Label.BACKGROUND)
 
 
 def refine(line: Stretch) -> None:
@@ -117,17 +118,16 @@ def _adopt_formula_strokes(labels: np.ndarray, em: float) -> None:
     if not maths.any():
         return
     spanned = grow(maths.any(axis=0)[None], em / 2)[0]
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats((labels == Label.OTHER.value).view(np.uint8))
+    pieces, boxes = shapes_of(labels, Label.OTHER)
     for number in np.unique(pieces[grow(maths, 2) & (pieces > 0)]):
-        x, y, width, height, _ = stats[number]
-        if y > 0 and y + height < len(labels) and height < em and spanned[x : x + width].all():
+        box = boxes[number]
+        if 0 < box.top < box.bottom < len(labels) and box.height < em and spanned[box.slices[1]].all():
             labels[pieces == number] = Label.MATHS.value
 
 
 def _adopt_enclosed(labels: np.ndarray, body: Box, em: float) -> None:
     """A drawing that crosses a line runs on beyond it. What lies wholly among the glyphs is a piece of one."""
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats((labels == Label.OTHER.value).view(np.uint8))
-    boxes = [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats.tolist()]
+    pieces, boxes = shapes_of(labels, Label.OTHER)
     enclosed = np.array([box == box & body and box.width < em for box in boxes])
     touching = np.bincount(pieces[grow(among(labels, *TEXT), 2)], minlength=len(boxes)) > 0
     labels[(enclosed & touching)[pieces] & (pieces > 0)] = Label.PROSE.value
@@ -135,17 +135,17 @@ def _adopt_enclosed(labels: np.ndarray, body: Box, em: float) -> None:
 
 def _disown_borders(pixels: np.ndarray, labels: np.ndarray, em: float) -> None:
     """A hairline that is far longer than any stroke is a border, however close to the words it runs."""
-    grey, prose = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), labels == Label.PROSE.value
-    thin = np.ones((round(THICKEST_RULE * em) + 2 | 1,) * 2, np.uint8)
-    for kind in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
-        contrast = cv2.morphologyEx(grey, kind, thin)
-        if prose.any() and (level := np.percentile(contrast[prose], 60)) > FAINTEST_BAND * 4:
-            for shape in ((round(BORDER[0] * em) | 1, 1), (1, round(BORDER[1] * em) | 1)):
-                inked = (contrast > level / 2).view(np.uint8)
-                straight = cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=0) > 0
-                if (straight & (labels == Label.OTHER.value)).any():
-                    _, pieces = cv2.connectedComponents(straight.view(np.uint8))
-                    foreign = np.isin(pieces, pieces[straight & (labels == Label.OTHER.value)])
-                    labels[foreign & among(labels, Label.PROSE, Label.ICON, Label.MARKER, Label.BACKGROUND)] = (
-                        Label.OTHER.value
-                    )
+    prose, other = labels == Label.PROSE.value, labels == Label.OTHER.value
+    if not (prose.any() and other.any()):
+        return
+    grey, thin = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.ones((round(THICKEST_RULE * em) + 2 | 1,) * 2, np.uint8)
+    # Of the other tone, the gaps between the characters of close-set lines make hairlines too.
+    hats = (cv2.morphologyEx(grey, kind, thin) for kind in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT))
+    contrast = max(hats, key=lambda hat: hat[prose].mean())
+    if (level := np.percentile(contrast[prose], 60)) <= FAINTEST_BAND * 4:
+        return
+    inked, takeable = (contrast > level / 2).view(np.uint8), among(labels, *TAKEN_FOR_BORDERS)
+    for shape in ((round(BORDER[0] * em) | 1, 1), (1, round(BORDER[1] * em) | 1)):
+        straight = cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones(shape, np.uint8), borderValue=0)
+        _, pieces = cv2.connectedComponents(straight)
+        labels[np.isin(pieces, pieces[other & (straight > 0)]) & takeable] = Label.OTHER.value

@@ -114,9 +114,9 @@ def _after_icon(stretch: Stretch, characters: list[Character]) -> tuple[Stretch,
 
 
 def with_numbers_attached(rows: list[Row]) -> list[Row]:
-    """A number that stands a tab before its item was found as a line of its own."""
+    """A number or a bullet that stands a tab before its item was found as a line of its own."""
     rows = list(rows)
-    for number in [row for row in rows if NUMBERING.fullmatch(row.line.text)]:
+    for number in [row for row in rows if NUMBERING.fullmatch(row.line.text) or _is_ring(row)]:
         for at, row in enumerate(rows):
             level = abs(row.baseline - number.baseline) < X_HEIGHT * row.em
             if level and not row.listed and 0 <= row.left - number.right < REACH * row.em:
@@ -124,6 +124,11 @@ def with_numbers_attached(rows: list[Row]) -> list[Row]:
                 rows = [each for each in rows if each is not number]
                 break
     return rows
+
+
+def _is_ring(row: Row) -> bool:
+    """A hollow bullet reads as a nought or an o."""
+    return row.line.text in ("0", "o", "O") and row.right - row.left < X_HEIGHT * row.em and row.line.confidence < 0.9
 
 
 def _text(characters: list[Character]) -> str:

@@ -33,6 +33,10 @@ TALLEST = 1.0, 0.35
 """In ems above and below the baseline: what the recogniser is shown. Only a fraction is taller."""
 OFF_SCALE, OFF_CENTRE = 1.3, 0.25
 """A line whose size is this factor from the usual, or that lies so many ems from the middle, is segmented again."""
+OTHER_SIZE = 1.35
+"""The ratio of sizes from which the two sides of a gap are two lines."""
+ELLIPSIS = 2.5
+"""In ems. A longer row of dots is a leader."""
 LEADER_LOOK = 25
 """In ems: how much of a leader is taken in, so that a longer translation can shorten it."""
 CUT_OFF = 4
@@ -57,6 +61,7 @@ class Strip:
         self.width, self.zoom = len(self.answer.within), float(np.linalg.norm(outer[3] - outer[0])) / HEIGHT
         self.inner = self.from_picture(quad)[:2, 0]
         self._return_initials()
+        self._return_ellipses()
 
     def _return_initials(self) -> None:
         """A glyph, or part of one, may pass for a bullet. But a bullet shares no columns with text, or stands apart."""
@@ -65,11 +70,20 @@ class Strip:
         for left, right in runs(marker.any(axis=0)):
             own, columns = marker[:, left:right], labels[:, left:right]
             shared = (columns == Label.PROSE.value)[grow(np.ascontiguousarray(own), 1)].sum() > SPECK * em**2
-            initial = own.any(axis=1).sum() > 0.6 * em and prose[right : right + round(MARGIN * em)].any()
+            initial = (
+                max(own.any(axis=1).sum(), right - left) > 0.6 * em and prose[right : right + round(MARGIN * em)].any()
+            )
             if shared or initial:
                 columns[own] = Label.PROSE.value
             elif (icon := columns == Label.ICON.value).sum() < own.sum():
                 columns[icon] = Label.MARKER.value
+
+    def _return_ellipses(self) -> None:
+        em = self.whole().em
+        for left, right in joined(runs(self.count(Label.LEADER) > 0), em):
+            if right - left < ELLIPSIS * em and right < self.width - em / 2:
+                dots = self.answer.labels[:, left:right]
+                dots[dots == Label.LEADER.value] = Label.PROSE.value
 
     @property
     def ink(self) -> np.ndarray:
@@ -106,10 +120,12 @@ class Strip:
                 spans[-1][1] = right
             elif counts[left:right].sum() > SPECK * em**2:
                 spans.append([left, right])
+        found = (Stretch(self, left, right) for left, right in spans if within[left:right].max() > 0.5)
         return [
-            Stretch(self, left, right)
-            for left, right in spans
-            if within[left:right].max() > 0.5 and right > self.inner[0] + em / 3 and left < self.inner[1] - em / 3
+            line
+            for whole in found
+            for line in _by_size(whole)
+            if line.right > self.inner[0] + em / 3 and line.left < self.inner[1] - em / 3
         ]
 
 
@@ -246,6 +262,18 @@ class Stretch:
             round(float((self.baseline - top) / (bottom - top)), 4),
             [kinds[kind.name.lower()] for kind in FaceKind],
         )
+
+
+def _by_size(line: Stretch) -> list[Stretch]:
+    """A badge, a note or a caption may stand close beside a line of another size."""
+    prose, best, most = line.strip.count(Label.PROSE) > 0, [line], OTHER_SIZE
+    for start, end in runs(~line.ink.any(axis=0)):
+        if end - start > MARGIN * line.em:
+            sides = [replace(line, right=line.left + start), replace(line, left=line.left + end)]
+            worded = all(prose[side.left : side.right].sum() > side.em for side in sides)
+            if worded and (ratio := max(side.em for side in sides) / min(side.em for side in sides)) > most:
+                best, most = sides, ratio
+    return best
 
 
 def _alone(pixels: np.ndarray) -> np.ndarray:

@@ -64,7 +64,7 @@ def _whole_strokes(drawn: np.ndarray, within: np.ndarray) -> np.ndarray:
     count, pieces = cv2.connectedComponents(drawn.view(np.uint8))
     inside, whole = (np.bincount(pieces[mask], minlength=count) for mask in (drawn & within, drawn))
     share = (inside / np.maximum(whole, 1)).take(pieces)
-    return drawn & (within | (share > MOSTLY))
+    return drawn & (share > MOSTLY)
 
 
 def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cutout:

@@ -186,7 +186,10 @@ class _Setting:
     def _drops(self, item: Item, lines: list[range]) -> list[float]:
         """Of each baseline below the first, in pixels."""
         extents, pitch = [item.paragraph.extents_of(line) for line in lines], self._pitch(item)
-        steps = (max(pitch, upper[1] + lower[0] + CLEARANCE) * self._size(item) for upper, lower in pairwise(extents))
+        steps = (
+            max(pitch, upper[1] + lower[0] + _leading(upper[1], lower[0])) * self._size(item)
+            for upper, lower in pairwise(extents)
+        )
         return [0.0, *accumulate(steps)]
 
     def _band(self, item: Item, lines: list[range], baseline: float, depth: float) -> tuple[float, float]:
@@ -232,7 +235,7 @@ class _Setting:
         # Where the lines are set closer than the source's, the paragraphs come closer by as much.
         wrapped = [each.style.line_pitch - self._pitch(each) for each in self.box if each.lines > 1]
         own = max(own - max([0.0, *wrapped[:1]]), min(own, self._pitch(lower)))
-        clear = descent * self._size(upper) + (ascent + CLEARANCE) * size
+        clear = descent * self._size(upper) + (ascent + _leading(descent, ascent)) * size
         least = (
             own if self.spacing is Spacing.SOURCE else min(own, KEPT_GAP * own + (1 - KEPT_GAP) * self._pitch(lower))
         )
@@ -323,6 +326,11 @@ class _Setting:
         moved = [(layout.lines[0].baseline - self._level(item)) / item.style.size for item, layout in pairs]
         away = 0 if _is_enclosed(self.box) else MOVED * float(np.mean(np.abs(moved))) + RAISED * max(0, -moved[0])
         return (EXTRA_HEADING_LINES if is_heading or is_label else EXTRA_LINES) * extra + away
+
+
+def _leading(descent: float, ascent: float) -> float:
+    """In ems. Letters seldom meet at their full extent, but a fraction fills its own."""
+    return PADDING[1] if descent + ascent > TIGHTEST_PITCH[True] else CLEARANCE
 
 
 def _step(pair: tuple[Item, Item]) -> float:

@@ -11,13 +11,12 @@ from ktrans.imaging.plane import Plane
 from ktrans.style.flow import COMFORTABLE, Layout, set_box
 from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
 from ktrans.style.paragraph import Paragraph
-from ktrans.style.text_boxes import Item, apart, find_boxes
+from ktrans.style.text_boxes import SAME_SIZE, Item, apart, find_boxes
 
 SHARED_SCALE = 0.6
 """A box's paragraphs shrink together down to this. One that needs less shrinks alone."""
 TEXT_GAP, LINE_GAP, WIDEST_LINE_GAP = 0.35, 0.06, 0.9
 """In ems, beside and between blocks. Up to the last, half of the author's gap is kept, so they still read as two."""
-SAME_SIZE = 0.03
 LINED_UP = 0.5
 """In ems."""
 

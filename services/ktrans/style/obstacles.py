@@ -191,7 +191,7 @@ class FreeSpace:
         area, size = style.area, style.size
         frame = Box.union([Plane(style.angle).level_box(obstacles.frame), area])
         self.window = window = area.grown(frame.width, REACH * size) & frame
-        self._area = area
+        self._area, self.picture = area, obstacles.picture
         self._anchor = round(area.left + min(area.width / 2, size))
         blocked = self._blocked(obstacles, subject, style)
         quads = (Box.around(Plane(style.angle).level(line.points)) & area for line in subject.block.lines)

@@ -37,6 +37,8 @@ from ktrans.style.siblings import find_siblings
 from ktrans.style.weights import find_bold
 
 SINGLE_PITCH = 1.2
+SMALL_PRINT = 0.022
+"""Of the picture's height. Smaller text is mostly part of a figure, and not in the lecture's face."""
 UNEVEN = 10
 """Levels. Strokes that stray further from one colour bear the reader out."""
 SURE_EFFECT, EFFECT_EM = 0.95, 28
@@ -162,7 +164,7 @@ def _measure(fonts: Fonts, reader: FaceReader, still: np.ndarray, subject: Subje
         face = match(guess, main, block.objects, size)
     except MissingGlyph:
         return None
-    family = "" if is_wide(block.text) else face.family
+    family = "" if is_wide(block.text) or face.size < SMALL_PRINT * len(still) else face.family
     measurement = Measurement(face.size, kinds / kinds.sum(), family, sum(lengths), is_wide(block.text), face.light)
     return _Measured(block, plane, crops, main, words, face, reading, measurement)
 

@@ -17,6 +17,9 @@ CENTRES = 0.6
 """In ems."""
 SIZES = 1.4
 """The ratio between its largest and smallest type. A title is larger."""
+SAME_SIZE = 0.03
+TITLE = 0.22
+"""Of the picture's height: where a title ends."""
 SAME_ROW = 0.35
 """In ems between two baselines."""
 CLEAR = 0.4
@@ -49,6 +52,12 @@ class Item:
     def rigid(self) -> bool:
         """A display keeps its size too. A name in a list shrinks with the other items."""
         return self.kept and self.subject.block.is_display and not self.subject.block.listed
+
+    @property
+    def is_title(self) -> bool:
+        """It stays where every slide has it, whatever the body does."""
+        in_head = self.style.area.bottom < TITLE * self.space.picture.height
+        return in_head and not self.subject.block.listed
 
     @cached_property
     def walls(self) -> Walls:
@@ -121,6 +130,7 @@ def _continues(box: list[Item], item: Item) -> bool:
         and abs(upper.angle - lower.angle) < 1e-3
         and _lines_up([each.style for each in box if not each.kept], item)
         and all(_together(each.subject, item.subject) for each in box)
+        and not (box[-1].is_title and abs(upper.size / lower.size - 1) > SAME_SIZE)
         and not (item.kept and all(each.pinned for each in box))
         and box[-1].walls.box.bottom >= lower.area.top
         and item.walls.box.top <= upper.area.bottom

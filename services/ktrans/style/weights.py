@@ -9,7 +9,7 @@ OTHER_WEIGHT = 1.1
 """The least ratio of stroke widths. Bold is 1.4 to 1.8 times as thick, but blur brings the two much closer."""
 SCATTER = 0.05
 """Of the logarithm of a word's stroke width, round the border between the weights."""
-STROKES_SAY = 0.5
+STROKES_SAY = 0.65
 """Against the segmenter's, once the strokes are known to be of two widths."""
 PLAIN_RATIO, PLAIN_STROKES_SAY = 1.33, 0.85
 """Strokes that fall into two groups this far apart need no support from the segmenter."""
@@ -19,6 +19,8 @@ SURE = 0.25, 0.7
 """Chances of bold, beyond which a group is taken to be regular, and bold."""
 LEAST_LENGTH = 1.0
 """In ems, of each weight."""
+FEW_STROKES = frozenset("一二三十丁")
+"""In Song, level strokes are as thin in bold as in regular, so these characters show no weight."""
 
 
 def find_bold(blocks: list[list[Word]], priors: list[float], regular: list[float]) -> list[list[bool]]:
@@ -29,34 +31,38 @@ def find_bold(blocks: list[list[Word]], priors: list[float], regular: list[float
     A face's own weight is hard to name, but two weights side by side are easy to tell apart. So words differ only if
     their strokes do, and otherwise all follow the majority.
     """
-    words = [word for block in blocks for word in block]
-    lengths, said = np.array([word.length for word in words]), np.array([word.bold for word in words])
-    pooled = (said + 2 * np.repeat(priors, list(map(len, blocks)))) / 3
-    widths = np.log([word.stroke for word in words] / np.repeat(regular, list(map(len, blocks))))
+    words, counts = [word for block in blocks for word in block], list(map(len, blocks))
+    lengths = np.array([word.length * (1e-3 if word.text in FEW_STROKES else 1) for word in words])
+    said, owners = np.array([word.bold for word in words]), np.repeat(range(len(blocks)), counts)
+    pooled = (said + np.repeat(priors, counts)) / 2
+    widths = np.log([word.stroke for word in words] / np.repeat(regular, counts))
     wide = np.array([is_wide(word.text) for word in words])
+    in_wide = np.isin(owners, owners[wide])
     chances = np.zeros(len(words))
-    for script in (script for script in (wide, ~wide) if script.any()):
+    for script in (script for script in (wide, ~in_wide) if script.any()):
         split = _two_weights(widths[script], said[script], pooled[script], lengths[script])
         chances[script] = np.average(pooled[script], weights=lengths[script]) > 0.5 if split is None else split
     # Latin letters in a Chinese line come from another face, which may simply be sturdier.
-    if lengths[wide].sum() > lengths[~wide].sum():
-        chances[~wide] = 0.5 + (said[~wide] - 0.5) / 4 if np.ptp(chances[wide]) else chances[wide][0]
-    ends = np.cumsum(list(map(len, blocks)))[:-1]
+    for at in np.flatnonzero(in_wide & ~wide):
+        own = np.flatnonzero(wide & (owners == owners[at]))
+        nearest = own[np.argmin(np.abs(own - at))]
+        chances[at] = said[at] if abs(said[at] - said[nearest]) > SURE[1] else chances[nearest]
+    ends = np.cumsum(counts)[:-1]
     return [steady(*pair) for pair in zip(np.split(chances, ends), np.split(lengths, ends), strict=True)]
 
 
 def _two_weights(widths: np.ndarray, said: np.ndarray, pooled: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:
     """Each word's chance of being the bolder; None unless the words that look bold do have thicker strokes."""
-    thick = _plainly_thicker(widths, lengths)
-    if thick is not None and _is_bold_beside_regular(thick, widths, pooled, lengths):
-        return PLAIN_STROKES_SAY * thick + (1 - PLAIN_STROKES_SAY) * said
     sides = [lengths * side**2 + 1e-9 for side in (said, 1 - said)]
     heavy, light = (np.average(widths, weights=side) for side in sides)
     least = min(float(side.sum()) for side in sides)
-    if least < LEAST_LENGTH or heavy - light < np.log(OTHER_WEIGHT) + 2 * SCATTER / least:
-        return None
-    thick = (1 + np.tanh((widths - (heavy + light) / 2) / SCATTER / 2)) / 2
-    return STROKES_SAY * thick + (1 - STROKES_SAY) * said
+    if least >= LEAST_LENGTH and heavy - light >= np.log(OTHER_WEIGHT) + 2 * SCATTER / least:
+        thick = (1 + np.tanh((widths - (heavy + light) / 2) / SCATTER / 2)) / 2
+        return STROKES_SAY * thick + (1 - STROKES_SAY) * (said + pooled) / 2
+    thick = _plainly_thicker(widths, lengths)
+    if thick is not None and _is_bold_beside_regular(thick, widths, pooled, lengths):
+        return PLAIN_STROKES_SAY * thick + (1 - PLAIN_STROKES_SAY) * said
+    return None
 
 
 def _is_bold_beside_regular(thick: np.ndarray, widths: np.ndarray, pooled: np.ndarray, lengths: np.ndarray) -> bool:
