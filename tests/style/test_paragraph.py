@@ -1,8 +1,14 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.style import Colour, FaceKind, Pen, Style
+from ktrans.contracts.style import Colour, Emphasis, FaceKind, Pen, Style
+from ktrans.contracts.text import TextRange
+from ktrans.style.cutouts import Cutout
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
 from ktrans.style.matching import set_line
@@ -47,3 +53,21 @@ def test_with_no_system_font_the_packaged_one_draws_both_scripts_and_bold(tmp_pa
         set_line(Type(fonts, FaceKind.SERIF, weight=weight), "学习 Größe", 40).sum() for weight in (400, 700)
     )
     assert regular > 1000 and 1.3 < bold / regular < 2
+
+
+def test_punctuation_between_two_colours_takes_the_plainer():
+    black, red = STYLE.pen, Pen(Colour(220, 0, 0))
+    style = replace(STYLE, pen=red, emphasis=[Emphasis(TextRange(0, 4), black)])
+    runs = [run for word in Paragraph(FONTS, style, "<1>In short</1>, a table", [], "en").words for run in word]
+    assert "".join(run.text for run in runs if run.pen == black) == "In short, "
+
+
+@pytest.mark.parametrize(
+    ("translation", "replaced"),
+    [("Find f(x)=x₀+1/2 first", "f(x)=x₀+1/2"), ("Find the first four", "")],
+)
+def test_a_formula_that_the_translator_mended_still_keeps_its_pixels(translation, replaced):
+    formula = Cutout("f(x)=xo+1/2", np.zeros((30, 90, 4), np.float32), Box(0, 0, 90, 30), 24)
+    paragraph = Paragraph(FONTS, STYLE, translation, [formula], "en")
+    assert "".join(run.text for word in paragraph.words for run in word if run.cutout) == replaced
+    assert bool(paragraph.lost_objects) != bool(replaced)

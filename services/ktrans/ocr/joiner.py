@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
+import cv2
 import numpy as np
 import regex
 
@@ -30,6 +31,8 @@ EDGE = 20
 """Levels across three pixels: the side of a box or a rule."""
 PLAIN_RULE = 80
 """Levels. Rows with a stronger one between them are never joined. A fainter one may be ruled paper."""
+WAVER = 0.3
+"""In ems: how far a rule that is drawn by hand rises and falls."""
 ENDINGS = [
     regex.compile(pattern)
     for pattern in (
@@ -198,6 +201,7 @@ def _rule_below(image: np.ndarray, upper: Row, pitch: float) -> int:
     drop, middle = (d - a) / upper.line.height * pitch * upper.em, (d - a) / 2
     between = rectified(image, np.array([a + middle, b + middle, b + middle + drop, a + middle + drop]))
     edges, end = edges_of(between, (3, 1)), round(0.5 * upper.line.height)
+    edges = cv2.dilate(edges, np.ones((round(WAVER * upper.em * upper.hand) | 1, 1), np.uint8))
     return max(int(np.percentile(part, 3, axis=1).max()) for part in (edges[:, end:], edges[:, : -end or None]))
 
 

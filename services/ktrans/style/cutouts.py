@@ -18,6 +18,8 @@ NOISE = 5
 """Levels. What differs less from its background is the codec's, and is left behind."""
 MOSTLY = 0.75
 """A stroke with this share in an object's columns belongs to it whole."""
+OVERLAP = 0.35
+"""In ems: how far a pasted formula may run into the words beside it."""
 LETTER = 0.38, 0.8
 """In ems: the heights of letters and digits. Brackets are taller."""
 STANDING = -0.16, 0.09
@@ -59,12 +61,17 @@ def own_baseline(crop: LineCrop, columns: slice = slice(None)) -> float:
     return crop.baseline + crop.em * float(np.median(drops[standing])) if standing.any() else crop.baseline
 
 
-def _whole_strokes(drawn: np.ndarray, within: np.ndarray) -> np.ndarray:
-    """An italic letter leans out of its columns, and is not cut there."""
-    count, pieces = cv2.connectedComponents(drawn.view(np.uint8))
-    inside, whole = (np.bincount(pieces[mask], minlength=count) for mask in (drawn & within, drawn))
-    share = (inside / np.maximum(whole, 1)).take(pieces)
-    return drawn & (share > MOSTLY)
+def _own_strokes(crop: LineCrop, drawn: np.ndarray, within: np.ndarray) -> np.ndarray:
+    """An italic letter leans out of its columns and a word may lean in, and neither is cut there.
+
+    Where a symbol runs into a character, their labels part them.
+    """
+    count, pieces = cv2.connectedComponents(crop.glyphs.view(np.uint8))
+    inside, whole = (np.bincount(pieces[mask], minlength=count) for mask in (crop.glyphs & within, crop.glyphs))
+    share, maths = (inside / np.maximum(whole, 1)).take(pieces), among(crop.labels, Label.MATHS)
+    leans_in = grow(crop.glyphs & (share < 1 - MOSTLY), 1) & ~grow(maths, 1)
+    leans_out = (share > MOSTLY) | (share > 0) & grow(maths, 1) & grow(within[None], OVERLAP * crop.em)
+    return drawn & within & ~leans_in | crop.glyphs & leans_out
 
 
 def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cutout:
@@ -79,7 +86,7 @@ def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cut
     first, last = np.flatnonzero(within)[[0, -1]] if within.any() else (0, 0)
     reach = np.zeros_like(within)
     reach[max([0, *inked[inked < first] + FRINGE]) : min([len(within), *inked[inked > last] - FRINGE + 1])] = True
-    strokes = _whole_strokes(crop.glyphs, within) | drawn & within
+    strokes = _own_strokes(crop, drawn, within)
     own = strokes | band & (reach | within)
     mask = grow(own, FRINGE) & ~grow(crop.foreign | drawn & ~strokes, 1) | own
     ground = smooth_fill(crop.pixels, ~grow(drawn | band | crop.foreign, FRINGE)) if band.any() else crop.background
