@@ -22,6 +22,8 @@ SAME_INK = 0.3
 """Of its contrast."""
 MISLED = 30
 """Levels. A background that is this far from what lies close to the glyphs is not theirs."""
+OVERHANG = 0.2
+"""In line heights: how far a glyph's tail or a subscript may pass the quad."""
 FRINGE = 2
 """Pixels round a stroke that its soft edge and its subsampled colour reach."""
 
@@ -49,7 +51,7 @@ def find_strokes(image: np.ndarray, line: Line, at: Box | None = None) -> Stroke
     crop, labels, slack = image[box.within(at).slices], labels_in(line, box), max(1.0, 0.7 * label_size(line))
     own, decoration, foreign = among(labels, *GLYPHS), among(labels, Label.DECORATION), among(labels, Label.OTHER)
     plain = among(labels, Label.BACKGROUND, Label.BAND)
-    missed = _missed(crop, own, plain | among(labels, Label.EFFECT), foreign, quad_mask(line, box))
+    missed = _missed(crop, own, plain | among(labels, Label.EFFECT), foreign, quad_mask(line, box), line.height)
     own, plain, foreign = own | missed, plain & ~missed, foreign & ~missed
     background = _background(crop, plain, own, max(FRINGE, slack))
     difference = crop - background
@@ -75,9 +77,9 @@ def _background(crop: np.ndarray, plain: np.ndarray, own: np.ndarray, fringe: fl
 
 
 def _missed(
-    crop: np.ndarray, own: np.ndarray, plain: np.ndarray, foreign: np.ndarray, inside: np.ndarray
+    crop: np.ndarray, own: np.ndarray, plain: np.ndarray, foreign: np.ndarray, inside: np.ndarray, height: float
 ) -> np.ndarray:
-    """What the segmenter passed over or cut off a glyph, though it has the ink's colour and lies wholly in the quad."""
+    """What the segmenter passed over or cut off a glyph, though it has the ink's colour and lies in the quad."""
     around = inside & plain
     if not own.any() or not around.any():
         return np.zeros_like(own)
@@ -86,8 +88,10 @@ def _missed(
     ink = np.median(colours[away >= percentile(away, 50)], axis=0)
     slack = SAME_INK * float(np.abs(ink - ground).max())
     count, shapes = cv2.connectedComponents(alike := cv2.inRange(crop, ink - slack, ink + slack))
-    outside, owned, other = (np.bincount(shapes[mask], minlength=count) for mask in (~inside, own, foreign))
-    return (alike > 0) & (plain | foreign & (4 * owned > other).take(shapes)) & (outside == 0).take(shapes)
+    masks = ~inside, own, foreign, ~grow(inside, OVERHANG * height)
+    outside, owned, other, beyond = (np.bincount(shapes[mask], minlength=count) for mask in masks)
+    held = (outside == 0) | (beyond == 0) & (2 * owned > outside)
+    return (alike > 0) & (plain | foreign & (4 * owned > other).take(shapes)) & held.take(shapes)
 
 
 def _coverage(difference: np.ndarray, own: np.ndarray, height: float) -> np.ndarray:

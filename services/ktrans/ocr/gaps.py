@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from ktrans.contracts.text import Label
 from ktrans.language.writing import is_wide, word_breaks
 from ktrans.ocr.networks import Reading
 from ktrans.ocr.objects import Character
@@ -46,7 +45,7 @@ def _continues(line: list[Read], piece: Read) -> bool:
     if abs(seen[:, 1].mean() - before.baseline + MIDDLE * before.em) > OFF_CENTRE * before.em or gap < -0.5:
         return False
     if after.is_formula and not before.is_formula and gap < FORMULA and 0.8 < after.size / before.size < 1.25:
-        return not before.strip.count(Label.OTHER)[before.right : round(seen[0, 0])].max(initial=0) > before.em
+        return not before.strip.is_walled(slice(before.right, round(seen[0, 0])), before.em)
     if OPENS.search(text) or reading.text.startswith("_"):
         return gap < BLANK and bool(text.endswith("_") or CLOSES.match(reading.text))
     if not LONE.search(text) or gap > SPACED_OUT or not regex.match(r"\p{Han}", reading.text):

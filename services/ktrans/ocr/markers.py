@@ -24,6 +24,8 @@ def find_marker(line: Stretch) -> tuple[bool, Stretch | None]:
     if not spans or strip.ink[:, start + spans[-1][1] : line.left].sum() > 10 * SPECK * em**2:
         return False, None
     left, right = (start + edge for edge in spans[-1])
+    if strip.count(Label.LEADER)[max(0, round(left - em)) : left].any():
+        return False, None
     window = Box(max(0, round(left - em)), 0, min(line.left, round(right + em)), len(strip.pixels))
     labels = strip.answer.labels[window.slices]
     seeds = labels == Label.MARKER.value

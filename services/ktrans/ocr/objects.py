@@ -249,9 +249,10 @@ def boundary(stretch: Stretch, characters: list[Character], at: int) -> int:
     columns, strip = np.arange(first, last + 1), stretch.strip
     prose, objects = strip.count(Label.PROSE)[columns], strip.count(*OBJECTS)[columns]
     misplaced = np.cumsum((prose - objects) * (int(before.kept) - int(after.kept)))
-    own = slice(-round(2 * REACH * stretch.em), None) if after.kept else slice(round(2 * REACH * stretch.em))
-    if objects[own].sum() < prose[own].sum():
-        misplaced[:] = 0  # It is an object by its text, so the labels would push the boundary into it.
+    near = round(2 * REACH * stretch.em)
+    own, other = (slice(-near, None), slice(near))[:: 1 if after.kept else -1]
+    if objects[own].sum() < prose[own].sum() or objects[other].sum() > prose[other].sum():
+        misplaced[:] = 0  # One of the two is what it is by its text, so the labels would push the boundary into it.
     inked = prose + objects
     clear = np.convolve(np.pad(inked > 0, 3, constant_values=True), np.ones(7), "valid")
     off_centre = np.abs(columns - (first + last) / 2) / len(columns)

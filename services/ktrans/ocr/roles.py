@@ -8,8 +8,9 @@ import numpy as np
 import regex
 
 from ktrans.contracts.geometry import Box
+from ktrans.contracts.style import FaceKind
 from ktrans.contracts.text import Role
-from ktrans.imaging.labels import GLYPHS, among, labels_in
+from ktrans.imaging.labels import GLYPHS, among, labels_in, segmentation_of
 from ktrans.imaging.pixels import edges_of
 from ktrans.language.patterns import CODE_SIGN, SENTENCE, is_code, is_verbatim, words
 from ktrans.language.writing import UNREAD, is_wide
@@ -40,6 +41,8 @@ CORNER = (0.25, 0.14)
 """Of the picture's width and height: where logos stand."""
 EMBLEM = 1.55
 """In ems, with its margins: a marker that is taller is an emblem."""
+SCHOOL = regex.compile(rf"大[学學][\s{UNREAD}]*$")
+"""A Chinese university's logo is its name, written with a brush."""
 TITLE_EM = 0.04
 """Of the picture's height. Larger text in the top left corner is a title, even beside an icon."""
 
@@ -82,7 +85,7 @@ def _shared_ink(row: Row, rows: list[Row], boxes: list[Box]) -> Iterator[tuple[R
 
 
 def _is_read_across(row: Row, rows: list[Row], boxes: list[Box]) -> bool:
-    """A column of fractions or of initials may pass for a vertical line, and an axis's title for the start of a tick."""
+    """A column of fractions may pass for a vertical line, and an axis's title for the start of a tick."""
     crossing = [
         (own, theirs)
         for other, own, theirs in _shared_ink(row, rows, boxes)
@@ -108,7 +111,7 @@ def _role(image: np.ndarray, row: Row, rows: list[Row]) -> Role:
         return Role.VERBATIM
     if row.code > MOSTLY_CODE and not is_wide(row.line.text) and not any(map(str.islower, "".join(words(row.prose)))):
         return Role.VERBATIM
-    if len(row.line.text) == 1 and row.line.confidence < LONE_CHARACTER:
+    if sum(map(str.isalpha, row.prose)) == 1 and row.line.confidence < LONE_CHARACTER:
         return Role.VERBATIM
     guessed = any(
         sure < GUESSED and letter not in TWINS
@@ -169,6 +172,9 @@ def _is_logo(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
     if row.line.confidence < LEGIBLE and len(text) < 4:
         return True  # The lettering of a seal.
     if across > 0.5 and not is_wide(text) and text.islower() and " " not in text:
+        return True
+    kinds = dict(zip(FaceKind, segmentation_of(row.line).kinds, strict=True))
+    if SCHOOL.search(row.prose) and kinds[FaceKind.HAND] + kinds[FaceKind.KAI] > 0.5:
         return True
     if row.marker and row.marker.height > EMBLEM * row.em:
         return True

@@ -23,6 +23,8 @@ WIDEST_GAP = 5.0
 """In ems. The segmenter sees no further."""
 WALL = 2.0
 """In ems. A rule or a brace that is this tall ends a line."""
+SIDE = 25
+"""Levels."""
 SPECK = 0.004
 """In square ems. A full stop is larger."""
 MARGIN = 0.16
@@ -102,6 +104,16 @@ class Strip:
         """In each column."""
         return among(self.answer.labels, *labels).sum(axis=0)
 
+    def is_walled(self, gap: slice, em: float) -> bool:
+        """Does a rule or a brace stand in a gap, or the side of a shape in a wide one?"""
+        labels = self.answer.labels[:, gap]
+        if (labels == Label.OTHER.value).any(axis=1).sum() > WALL * em:
+            return True
+        if labels.shape[1] < em or (labels == Label.BAND.value).any():
+            return False
+        tones = np.median(self.pixels[HEIGHT // 3 : -HEIGHT // 3, gap], axis=0)[3:-3]
+        return bool(np.abs(tones[3:] - tones[:-3]).max(initial=0) > SIDE)
+
     def whole(self) -> Stretch:
         """The quad, whatever the segmenter saw in it."""
         return Stretch(self, max(0, round(self.inner[0])), min(self.width, round(self.inner[1]) + 1))
@@ -113,10 +125,8 @@ class Strip:
         for left, right in runs(counts > 0):
             gap = (left - spans[-1][1]) / em if spans else np.inf
             between = slice(spans[-1][1] if spans else left, left)
-            walled = (self.answer.labels[:, between] == Label.OTHER.value).any(
-                axis=1
-            ).sum() > WALL * em and gap > MARGIN
-            if not walled and (gap < WORD_GAP or (gap < WIDEST_GAP and within[between].min() > 0.5)):
+            near = gap < WORD_GAP or (gap < WIDEST_GAP and within[between].min() > 0.5)
+            if near and not (gap > MARGIN and self.is_walled(between, em)):
                 spans[-1][1] = right
             elif counts[left:right].sum() > SPECK * em**2:
                 spans.append([left, right])

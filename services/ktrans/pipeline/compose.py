@@ -192,8 +192,8 @@ def _is_given(block: Block, translation: str, blocks: list[Block]) -> bool:
 
 
 def _with_translation(track: Track, translation: Translation) -> Track:
-    """How a block was joined matters only if it is translated."""
-    track = replace(track, translation=translation)
+    """How a block was read and joined matters only if it has something to translate."""
+    track = replace(track, translation=translation, doubts=track.doubts if translation != Translation() else [])
     if track.block.doubtful_join and _is_translated(track):
         doubt = Doubt(DoubtKind.UNSURE_READING, "may be part of a longer paragraph, or more than one")
         return replace(track, doubts=[*track.doubts, doubt])

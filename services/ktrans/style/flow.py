@@ -9,6 +9,7 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment
+from ktrans.language.writing import is_wide
 from ktrans.style.paragraph import BEARINGS, Paragraph
 from ktrans.style.text_boxes import Item
 
@@ -32,6 +33,8 @@ CRAMPED = 0.07
 """For less space between some paragraphs than their author left."""
 HEADING = 0.05
 """Of the picture's height. A larger line is a heading, and its author would rather shrink it a little than wrap it."""
+UNBROKEN = 5
+"""In ems. Wrapping a shorter translation costs twice as much."""
 STRAY = 2.5
 """In ems. A last line shorter than this takes a word from the line above."""
 TIGHTEST_PITCH, LOOSEST_PITCH = {False: 1.1, True: 1.22}, {False: 1.5, True: 2.0}
@@ -213,7 +216,10 @@ class _Setting:
         wanted = np.array([self._level(item) for item in box]) - offsets
         enclosed = _is_enclosed(box)
         spare = box[0].last_baseline - box[0].style.baseline - drops[0][-1]
-        if len(box) == 1 and (enclosed or (spare > 0 and box[0].style.alignment is Alignment.CENTRE)):
+        if len(box) == 1 and enclosed and is_wide(box[0].subject.block.text) and not box[0].subject.block.objects:
+            # Chinese characters have no baseline, but they fill their line, so its middle is known.
+            wanted[:] = box[0].style.area.centre.y + MIDDLE * self._size(box[0]) - drops[0][-1] / 2
+        elif len(box) == 1 and (enclosed or (spare > 0 and box[0].style.alignment is Alignment.CENTRE)):
             wanted += spare / 2
         low, high = np.array([self._limits(*each) for each in zip(box, wrapped, drops, strict=True)]).T - offsets
         low, high = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
@@ -221,7 +227,7 @@ class _Setting:
             return []
         even = _evenly(wanted)
         near = np.abs(even - wanted).max() < EVENED * box[0].style.size
-        if near and (low - 0.5 <= even).all() and (even <= high + 0.5).all():
+        if near and not any(item.rigid for item in box) and (low - 0.5 <= even).all() and (even <= high + 0.5).all():
             return (offsets + even).tolist()
         places = _in_order(wanted)
         return (offsets + np.clip(places if enclosed else np.maximum(places, wanted[0]), low, high)).tolist()
@@ -325,6 +331,7 @@ class _Setting:
         )
         moved = [(layout.lines[0].baseline - self._level(item)) / item.style.size for item, layout in pairs]
         away = 0 if _is_enclosed(self.box) else MOVED * float(np.mean(np.abs(moved))) + RAISED * max(0, -moved[0])
+        extra += sum(len(layout.lines) > item.lines for item, layout in pairs if item.paragraph.width < UNBROKEN)
         return (EXTRA_HEADING_LINES if is_heading or is_label else EXTRA_LINES) * extra + away
 
 

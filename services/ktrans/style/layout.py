@@ -119,10 +119,16 @@ def _claims(other: Subject, item: Item, layout: Layout | None, paragraph: Paragr
     if other.style.angle != style.angle:
         area = Plane(style.angle).level_box(Plane(other.style.angle).picture_box(area))
     # Boxes of tightly set lines overlap; a block always keeps its own rows and columns.
-    own = min(item.space.lines, key=lambda line: (not line.touches(area), _distance(line, area)))
+    own = style.area
+    if (
+        area.top < own.bottom - style.size / 4
+        and area.touches(own)
+        and not any(map(area.touches, item.space.parts[:2]))
+    ):
+        own = item.space.parts[1]
     apart = max(other.style.area.top - own.bottom, own.top - other.style.area.bottom)
     grown = area.grown(TEXT_GAP * style.size, np.clip(apart / 2, LINE_GAP * style.size, WIDEST_LINE_GAP * style.size))
-    if not any(grown.touches(line) for line in item.space.lines):
+    if not grown.touches(own):
         yield grown
     elif (grown & own).height <= (grown & own).width and abs(area.centre.y - own.centre.y) > style.size / 2:
         above = area.centre.y < own.centre.y
@@ -130,11 +136,6 @@ def _claims(other: Subject, item: Item, layout: Layout | None, paragraph: Paragr
     else:
         before = area.centre.x < own.centre.x
         yield Box(grown.left if before else own.right, grown.top, own.left if before else grown.right, grown.bottom)
-
-
-def _distance(first: Box, second: Box) -> float:
-    both = Box.union([first, second])
-    return max(both.width - first.width - second.width, both.height - first.height - second.height)
 
 
 def _shared(scales: list[tuple[TextBox, float]]) -> list[tuple[TextBox, float]]:

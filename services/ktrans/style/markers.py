@@ -19,21 +19,25 @@ from ktrans.style.paragraph import Paragraph
 WIDE_MARKS = frozenset("、（）．")
 GAP = 0.3
 """In ems, between a number and its words."""
+DIGIT = 0.5
+"""In ems: the width of a number's signs, on average."""
 QUAD_MARGIN = 0.2
 """In ems, round a marker's ink."""
 
 
-def clear_of_marker(style: Style, block: Block) -> Style:
-    """A Chinese character may follow its marker with no space, and a word may not."""
-    if not block.marker or not WIDE_MARKS.isdisjoint(block.marker.text):
+def after_marker(style: Style, block: Block) -> Style:
+    """For Latin words. A Chinese character may follow its marker with no space, or a full-width mark's blank half."""
+    if not block.marker:
         return style
-    end = Plane(style.angle).level_box(block.marker.box).right + (GAP - QUAD_MARGIN) * style.size
-    lacking = round(end - style.area.left - max(style.indent, 0))
-    if not 0 < lacking < min(style.size, style.area.width):
+    box, text = Plane(style.angle).level_box(block.marker.box), block.marker.text
+    is_set_again = not WIDE_MARKS.isdisjoint(text)
+    end = box.left + (QUAD_MARGIN + DIGIT * len(text)) * style.size if is_set_again else box.right
+    shift = round(end + (GAP - QUAD_MARGIN) * style.size - style.area.left - max(style.indent, 0))
+    if not -is_set_again * style.size < shift < min(style.size, style.area.width):
         return style
     if style.indent > 0:
-        return replace(style, indent=style.indent + lacking)
-    return replace(style, area=replace(style.area, left=style.area.left + lacking))
+        return replace(style, indent=style.indent + shift)
+    return replace(style, area=replace(style.area, left=style.area.left + shift))
 
 
 def marker_of(crop: LineCrop, paragraph: Paragraph) -> Cutout:

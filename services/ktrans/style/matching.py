@@ -1,5 +1,6 @@
 """Finds the family, exact size and softness of a line, by setting its own words in each face and comparing."""
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -24,6 +25,10 @@ SAME_FACE = 0.86
 CERTAIN = 0.95
 SAME_PROPORTIONS = 0.1
 """If a line's length gives a size this close to the segmenter's, it is believed: it is measured over more pixels."""
+SQUARE = 0.06
+"""The same for Chinese characters. Any more is space between them."""
+FLAT = 1.25
+"""Clerical script is at least this much wider than it is high, and looks smaller than it is."""
 CLOSE_SET = 0.8
 """The share of a line's columns that have ink, unless its characters are spaced out."""
 SOFTNESS = (0.0, 0.45, 0.6, 0.8, 1.1, 1.5, 2.1, 3.0)
@@ -75,11 +80,11 @@ def _size(face: Type, text: str, ink: Box, seen: float, *, close_set: bool) -> f
     trial = _trial(face, text)[1]
     by_length, by_height = TRIAL_SIZE * ink.width / trial.width, TRIAL_SIZE * ink.height / trial.height
     if len(text) > 1 and is_wide(text):
-        # Clerical script is flat, and looks smaller than it is.
-        most = 4 * SAME_PROPORTIONS if close_set and len(text) > 2 else SAME_PROPORTIONS
-        agreed = abs(by_length / by_height - 1) < SAME_PROPORTIONS / 2
-        return by_length if agreed or -SAME_PROPORTIONS < by_length / seen - 1 < most else seen
-    size = float(np.median([seen, by_length, by_height])) if len(text) > 2 else seen
+        size = math.sqrt(seen * by_height) if abs(by_height / seen - 1) < SAME_PROPORTIONS * 1.5 else seen
+        flat = close_set and len(text) > 2 and FLAT * by_height < by_length < FLAT**1.5 * seen
+        return by_length if flat or abs(by_length / size - 1) < SQUARE else size
+    # Faces differ in width and in height, so neither counts for much.
+    size = (seen**2 * by_length * by_height) ** 0.25 if len(text) > 2 else seen
     return by_length if face.family and abs(by_length / size - 1) < SAME_PROPORTIONS else size
 
 

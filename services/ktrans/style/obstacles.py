@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 
 import cv2
 import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Style, Subject
-from ktrans.contracts.text import Label, Line, Role
+from ktrans.contracts.text import Block, Label, Line, Role
 from ktrans.imaging.labels import among, label_size, labels_in
 from ktrans.imaging.pixels import edges_of, grow, percentile
 from ktrans.imaging.plane import Plane
@@ -194,12 +193,10 @@ class FreeSpace:
         self._area, self.picture = area, obstacles.picture
         self._anchor = round(area.left + min(area.width / 2, size))
         blocked = self._blocked(obstacles, subject, style)
-        quads = (Box.around(Plane(style.angle).level(line.points)) & area for line in subject.block.lines)
-        self.lines = [box for box in quads if box.area] or [area]
-        """The source's. Beside a short one, something else may stand within the block's area."""
-        for upper, lower in pairwise([*self.lines, self.lines[-1]]):
-            between = Box(max(upper.left, lower.left), upper.top, min(upper.right, lower.right), lower.bottom)
-            blocked[upper.within(window).slices] = blocked[between.within(window).slices] = 0
+        self.parts = _parts(subject.block, style)
+        """Of the source's area. Beside a short last line, something else may stand within it."""
+        for part in self.parts:
+            blocked[part.within(window).slices] = 0
         before, after = blocked[:, : self._anchor - window.left][:, ::-1], blocked[:, self._anchor - window.left :]
         self._walled = self._anchor - _first(before), self._anchor + _first(after)
         self._left, self._right = self._walled
@@ -261,6 +258,16 @@ class FreeSpace:
             right < window.right,
             bottom < window.bottom,
         )
+
+
+def _parts(block: Block, style: Style) -> list[Box]:
+    area, last = style.area, Box.around(Plane(style.angle).level(block.lines[-1].points))
+    if len(block.lines) == 1 or not (last & area).area:
+        return [area]
+    middle = last.centre.y - style.size / 4
+    # A neighbour's margin may reach the foot of the line without being in its way.
+    foot = replace(area, top=round(area.bottom - style.size / 4))
+    return [replace(area, bottom=round(middle)), last & area, foot]
 
 
 def _first(blocked: np.ndarray) -> np.ndarray:

@@ -78,7 +78,7 @@ class Paragraph:
         }
         self._ends = [
             at
-            for at in _line_breaks(text)
+            for at in _line_breaks(_as_words(text, marks))
             if at == len(text)
             or text[at - 1] == "\n"
             or not (at in kept or (isinstance(marks[at], Cutout) and marks[at] is marks[at - 1]))
@@ -163,6 +163,11 @@ def _tail(run: Run) -> float:
 def _line_breaks(text: str) -> tuple[int, ...]:
     """Finding them is the slowest part of drawing a slide, and an edit changes only one of its texts."""
     return tuple(line_break_boundaries(text))
+
+
+def _as_words(text: str, marks: list[Mark]) -> str:
+    """An object breaks from its neighbours as a word does, whatever signs it starts and ends with."""
+    return "".join("x" if isinstance(mark, Cutout) else each for each, mark in zip(text, marks, strict=True))
 
 
 def _settle_punctuation(text: str, marks: list[Mark]) -> None:

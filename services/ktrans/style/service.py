@@ -34,14 +34,15 @@ from ktrans.style.generator import Generator
 from ktrans.style.glyphs import MissingGlyph
 from ktrans.style.layout import lay_out
 from ktrans.style.line_crop import LineCrop
-from ktrans.style.markers import clear_of_marker, marker_of
+from ktrans.style.markers import after_marker, marker_of
 from ktrans.style.marks import is_marked
 from ktrans.style.obstacles import ObstacleMap, companions
 from ktrans.style.paragraph import Paragraph
 from ktrans.style.reading import read_styles
 from ktrans.style.typesetting import Attachments, Sheet, premultiplied, straight, to_ink, typeset
 
-SHRUNKEN = 0.7
+SHRUNKEN = 0.65
+"""A smaller share of the source's size is flagged."""
 PROVEN_EM = 14
 """Pixels. Larger type from a real font always reads back, so it is not sent to be read."""
 
@@ -105,7 +106,7 @@ class StyleService:
             return Paragraph(self._fonts, style, "\n".join(UNREAD * len(lines)), pieces, request.language)
         if not (style and subject.translation and plain(text := inlined(subject.translation).text)):
             return Drawing()
-        style = style if is_wide(text) else clear_of_marker(style, block)
+        style = style if is_wide(text) else after_marker(style, block)
         objects = cut_objects(request.stills[subject.stills[0]], block, Plane(style.angle))
         try:
             return Paragraph(self._fonts, style, text, objects, request.language, block.lines[0].vertical)

@@ -23,6 +23,8 @@ OTHER_COLOUR = 45
 """Levels, in any channel, on average over a part's strokes."""
 OTHER_GROUND = 14
 """Levels, in any channel, round the strokes."""
+BARE = 0.25
+"""Of a block's strokes, and of a squared line height. A pointer of the page's colour hides less."""
 ON_THE_LINE = 28
 """Levels. A pixel further than this from every mix of the ink and its background belongs to something else."""
 
@@ -75,7 +77,7 @@ class TrackTemplate:
                 return State.SAME
         if not (intact[1:] & intact[:-1]).any() and abs(match.match) < SHOWN:
             return State.GONE
-        if self._is_hidden(seen, ~intact) and not self._has_other_ground(seen, intact):
+        if self._is_hidden(seen, ~intact) and not (self._has_other_ground(seen, intact) or self._is_bare(seen)):
             return State.COVERED
         return State.ALTERED
 
@@ -102,6 +104,14 @@ class TrackTemplate:
         gaps = (~grow(template.glyphs, 1)).astype(np.float32)
         changed = (strongest(cv2.absdiff(seen, self.crop)) > 2 * OTHER_GROUND) * gaps
         return bool(template.part_sums(changed)[parts].sum() > 0.8 * template.part_sums(gaps)[parts].sum())
+
+    def _is_bare(self, seen: np.ndarray) -> bool:
+        """Does the background show where many of the strokes were? Then they have gone, whatever stands beside them."""
+        template = self._template
+        ink = template.difference[template.glyphs]
+        left = (seen - (self.crop - template.difference))[template.glyphs]
+        bare = np.abs(left).max(axis=1) < np.minimum(OTHER_GROUND, np.abs(ink).max(axis=1) / 4)
+        return bool(bare.mean() > BARE and bare.sum() > BARE * template.line_height**2)
 
     def _is_hidden(self, seen: np.ndarray, parts: np.ndarray) -> bool:
         """Do the spoiled parts show colours, or solid shapes, that other writing in the same ink would not?"""
