@@ -25,7 +25,7 @@ SAME_FACE = 0.86
 CERTAIN = 0.95
 SAME_PROPORTIONS = 0.1
 """If a line's length gives a size this close to the segmenter's, it is believed: it is measured over more pixels."""
-SQUARE = 0.06
+SQUARE = 0.05
 """The same for Chinese characters. Any more is space between them."""
 FLAT = 1.25
 """Clerical script is at least this much wider than it is high, and looks smaller than it is."""

@@ -11,6 +11,7 @@ from ktrans.contracts.style import (
     Drawing,
     DrawRequest,
     DrawResponse,
+    FaceKind,
     Painter,
     Proof,
     ReadStylesRequest,
@@ -39,7 +40,7 @@ from ktrans.style.marks import is_marked
 from ktrans.style.obstacles import ObstacleMap, companions
 from ktrans.style.paragraph import Paragraph
 from ktrans.style.reading import read_styles
-from ktrans.style.typesetting import Attachments, Sheet, premultiplied, straight, to_ink, typeset
+from ktrans.style.typesetting import Attachments, Sheet, premultiplied, straight, to_ink, typeset, with_grain
 
 SHRUNKEN = 0.65
 """A smaller share of the source's size is flagged."""
@@ -124,11 +125,13 @@ class StyleService:
         )
         words, rest = typeset(paragraph, layout, style, attached)
         drawing = Drawing(to_ink(words.over(rest), plane, picture))
-        if block.objects or block.lines[0].vertical or subject.movable:
+        by_hand = style.kind is FaceKind.HAND and not style.effect
+        if (block.objects and not by_hand) or block.lines[0].vertical or subject.movable:
             return drawing
         if request.painter is Painter.GENERATOR or (request.painter is Painter.AUTO and style.textured):
             bare = typeset(paragraph, layout, replace(style, effect=None, softness=0.0), attached)
             painted = self._repainted(bare[0], LineCrop(still, max(block.lines, key=lambda line: line.length), plane))
+            painted = with_grain(bare[0], painted, style.softness) if by_hand else painted
             proofs = _proofs(painted, still, style)
             return replace(drawing, painted=to_ink(painted.over(bare[1]), plane, picture), proofs=proofs)
         return replace(drawing, proofs=_proofs(words, still, style) if layout.scale * style.size < PROVEN_EM else [])

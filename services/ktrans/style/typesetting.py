@@ -24,6 +24,8 @@ UNDERLINE_DROP, STRIKE_DROP, RULE_WIDTH = 0.15, -0.33, 0.06
 """In ems."""
 BAND = 0.98, 0.27
 """In ems above and below the baseline: a highlight."""
+FAINTEST_GRAIN = 0.35
+"""Of a stroke's full strength."""
 LEADER_GAP = 0.3
 """In ems."""
 
@@ -184,6 +186,15 @@ def _line_box(paragraph: Paragraph, line: PlacedLine, size: float, advance: floa
     return Box.around(
         np.array([[line.left - 0.25 * size, line.baseline - size], [right + 0.25 * size, line.baseline + 0.3 * size]])
     )
+
+
+def with_grain(words: Sheet, painted: Sheet, softness: float) -> Sheet:
+    """Only the unevenness of a repainted sheet. The generator takes thin chalk for paler than it is."""
+    covered = words.pixels[..., 3:]
+    grain = painted.pixels[..., 3:] / np.maximum(covered, 0.5)
+    usual = np.percentile(grain[covered > covered.max() / 2], 60) + 1e-3
+    pixels = softened(words.pixels, softness) * np.clip(grain / usual + (covered == 0), FAINTEST_GRAIN, 1)
+    return Sheet(words.box, pixels.astype(np.float32), words.lines)
 
 
 def straight(premultiplied: np.ndarray) -> np.ndarray:
