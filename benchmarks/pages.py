@@ -63,7 +63,7 @@ def _score(rig: Rig, slide: truth.TrueSlide, language: str, writer: Writer, shar
             shares["Their letters read rightly"].append(_read_share(text, own[0]))
         if drawn:
             shrunken = any(doubt.kind is DoubtKind.SHRUNKEN for track in own for doubt in track.doubts)
-            shares["Of those, at 70% of their size or more"].append(not shrunken)
+            shares["Of those, at 65% of their size or more"].append(not shrunken)
         else:
             shares["Of the rest, flagged"].append(any(track and track.all_doubts for track in own))
     if (drawings := (slide.labels == Label.OTHER.value) & (slide.coverage > 128)).any():

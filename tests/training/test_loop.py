@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 import torch
 
@@ -27,6 +29,15 @@ def test_a_run_that_is_stopped_and_resumed_ends_as_an_unbroken_one(corpus, tmp_p
     torch.testing.assert_close(*(runs.read_checkpoint(tmp_path / name)["lesson"] for name in ("broken", "unbroken")))
     with pytest.raises(UsageError, match="other options"):
         loop.train(recipe.model_copy(update={"neutral": True}), corpus, tmp_path / "broken", CPU)
+
+
+def test_a_task_that_repeats_its_samples_sees_the_same_batches_when_resumed():
+    task = SimpleNamespace(batch_size=16, repeats=3, sample=lambda draw: {"draw": draw})
+    unbroken, resumed = (
+        [batch["draw"].tolist() for batch in loop._batches(task, range(at, 12), CPU, 0)] for at in (0, 7)
+    )
+    assert unbroken[7:] == resumed and {len(batch) for batch in unbroken} == {16}
+    assert 48 <= max(map(max, unbroken)) < 64 and len({draw // 16 for draw in unbroken[-1]}) > 1
 
 
 @pytest.mark.parametrize(

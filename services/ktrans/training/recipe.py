@@ -31,7 +31,27 @@ SCALES = {
     # In so short a run the discriminator is a poor judge, so its losses only nudge.
     Preset.COMPACT: Scale((8, 16, 16, 32, 32), (8, 24, 40, 64, 96), 1.5e-3, (0.9, 0.99), True, 0.01, 16, 21_000),
 }
-DEFAULT_STEPS = {Network.FACE_READER: 22_000, Network.SEGMENTER: 23_000, Network.JOINER: 5_000}
+DEFAULT_STEPS = {Network.FACE_READER: 22_000, Network.SEGMENTER: 27_000, Network.JOINER: 8_000}
+
+
+@dataclass(frozen=True)
+class SegmenterScale:
+    """What a preset fixes for the segmenter."""
+
+    widths: tuple[int, int, int, int]
+    """At a half, a quarter and an eighth of the strip's size, and along the line."""
+    dilations: tuple[int, ...]
+    """Along the line. Seeing several ems to each side is what tells a variable from an italic word."""
+    batch_size: int
+    strips_to_a_slide: int
+    """Opening a slide costs more than cutting a strip from it."""
+    repeats: int
+
+
+SEGMENTER_SCALES = {
+    Preset.COMPACT: SegmenterScale((32, 48, 64, 192), (1, 2, 4, 8, 1), 24, 4, 1),
+    Preset.PAPER: SegmenterScale((32, 64, 96, 256), (1, 2, 4, 8, 4, 2, 1), 256, 32, 4),
+}
 
 
 class Recipe(BaseModel):

@@ -11,16 +11,14 @@ from torch.nn import functional
 from ktrans.contracts.text import Label
 from ktrans.ocr.segmenter import BASELINE, BOLD, ITALIC, KINDS, LOG_EM, WITHIN, strip_planes
 from ktrans.training.networks.segmenter import SegmenterNet
-from ktrans.training.recipe import Recipe
+from ktrans.training.recipe import SEGMENTER_SCALES, Recipe
 from ktrans.training.slides import truth
 from ktrans.training.slides.strips import UNKNOWN, cut_true_strip
 from ktrans.training.synthesis.corpus import Corpus
 from ktrans.training.tasks.muon import Muon
 from ktrans.training.tasks.task import Batch, Losses, Task, descend
 
-WIDTH = 384
-STRIPS_TO_A_SLIDE = 32
-"""Opening a slide costs more than cutting a strip from it."""
+WIDTH = 256
 LABEL_WEIGHTS = {
     Label.BACKGROUND: 0.5,
     Label.MATHS: 2,
@@ -41,25 +39,27 @@ _load = lru_cache(maxsize=1)(truth.load)
 
 
 class Segmenting(Task):
-    batch_size, repeats = 192, 4
     network: SegmenterNet
     label_weights: Tensor
 
     def __init__(self, recipe: Recipe, corpus: Corpus) -> None:
         super().__init__(recipe, corpus)
+        self._scale = SEGMENTER_SCALES[recipe.preset]
+        self.batch_size, self.repeats = self._scale.batch_size, self._scale.repeats
         inner = [weight for weight in self.network.parameters() if weight.dim() == 4 and min(weight.shape[:2]) > 16]
         rest = [weight for weight in self.network.parameters() if all(weight is not other for other in inner)]
-        self.optimisers = [Muon(inner, 1.2e-3, 0.05), torch.optim.AdamW(rest, 1.2e-3, weight_decay=0, fused=True)]
+        self.optimisers = [Muon(inner, 1e-3, 0.05), torch.optim.AdamW(rest, 1e-3, weight_decay=0, fused=True)]
         weights = torch.tensor([LABEL_WEIGHTS.get(label, 1.0) for label in Label])
         self.register_buffer("label_weights", weights, persistent=False)
         self._slides = truth.slide_files(corpus.slides("train"))
 
     @staticmethod
     def build_network(recipe: Recipe) -> SegmenterNet:
-        return SegmenterNet()
+        scale = SEGMENTER_SCALES[recipe.preset]
+        return SegmenterNet(scale.widths, scale.dilations)
 
     def sample(self, draw: int) -> dict[str, np.ndarray]:
-        path = Random(f"{self._recipe.seed} slide {draw // STRIPS_TO_A_SLIDE}").choice(self._slides)
+        path = Random(f"{self._recipe.seed} slide {draw // self._scale.strips_to_a_slide}").choice(self._slides)
         random = Random(f"{self._recipe.seed} {draw}")
         strip = cut_true_strip(_load(path), WIDTH, random)
         planes = strip_planes(strip.pixels).astype(np.float16)
