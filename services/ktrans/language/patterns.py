@@ -41,7 +41,7 @@ CODE = regex.compile(
       | ^\s*"[\w-]+"\s*:""",
     regex.VERBOSE,
 )
-COMMENT = regex.compile(r"(?:^|(?<=[\s;)\]]))(?:\#|//|/\*)(?!\s*(?:include|define|if|endif|pragma)\b)\s*(?=\p{L})")
+COMMENT = regex.compile(r"(?:^|(?<=[\s;,)\]{}]))(?:\#|//|/\*)(?!\s*(?:include|define|if|endif|pragma)\b)\s*(?=\p{L})")
 COMMENT_SIGN = regex.compile(r"(?:\#|//|/\*)\s*$")
 TOKEN = regex.compile(r"[^\s\p{Han}\u3000-\u303f\uff01\uff0c\uff1a\uff1b\uff1f]+")
 LETTER_OR_SIGN = regex.compile(r"[\p{L}\p{N}\p{S}]")

@@ -239,6 +239,14 @@ def _ranges(text: str, kept: np.ndarray) -> list[tuple[int, int]]:
     return [(group[0], group[-1] + 1) for group in groups]
 
 
+def _stop_before(stretch: Stretch, first: int, last: int) -> int | None:
+    """The first column of a comma or a full stop, which the recogniser often places after its ink."""
+    ink = stretch.strip.ink[:, first : last + round(REACH * stretch.em)]
+    high = ink[: max(0, round(stretch.baseline - REACH * stretch.em))].any(axis=0)
+    shapes = runs(ink.any(axis=0))[1:]
+    return first + shapes[-1][0] if shapes and not high[slice(*shapes[-1])].any() else None
+
+
 def boundary(stretch: Stretch, characters: list[Character], at: int) -> int:
     """The column at which character `at` starts: the emptiest that leaves each label on its own side."""
     before = next((each for each in reversed(characters[:at]) if each.text != " "), None)
@@ -246,6 +254,8 @@ def boundary(stretch: Stretch, characters: list[Character], at: int) -> int:
     if not before or not after:
         return stretch.right if before else stretch.left
     first, last = (int(np.clip(each.column, stretch.left, stretch.right - 1)) for each in (before, after))
+    if before.kept and after.text in ",.，" and (stop := _stop_before(stretch, first, last)):
+        return stop
     columns, strip = np.arange(first, last + 1), stretch.strip
     prose, objects = strip.count(Label.PROSE)[columns], strip.count(*OBJECTS)[columns]
     misplaced = np.cumsum((prose - objects) * (int(before.kept) - int(after.kept)))

@@ -1,14 +1,18 @@
 """Has lines read, and a doubtful one read a second time."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import regex
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
 from ktrans.imaging.fill import smooth_fill
 from ktrans.imaging.pixels import grow
 from ktrans.imaging.rectify import rectified, stretched
-from ktrans.language.writing import UNREAD
+from ktrans.language.patterns import LIKE_SIGNS
+from ktrans.language.writing import UNREAD, is_wide, word_breaks
 from ktrans.ocr.networks import Reading, Recogniser
 from ktrans.ocr.objects import characters_in
 from ktrans.ocr.strips import Stretch
@@ -16,10 +20,30 @@ from ktrans.ocr.strips import Stretch
 TEXT = 0.5
 """What reads with less confidence than this is a picture, not text that is hard to read."""
 SURE_LETTER = 0.8
+INITIAL = 0.6, 1.4
+"""In ems: the least size of a character, and the room that it takes before the next."""
 WIDER = 1.15
 """The second crop is stretched, so that each character falls differently on the recogniser's columns."""
 ODD = regex.compile(rf"(?<=[\p{{L}}]){UNREAD}(?=\p{{L}})|[\u0100-\u024f]")
 """A letter that was passed over, or an accent that may be the foot of a letter in the line above."""
+
+
+def with_initial(recogniser: Recogniser, image: np.ndarray, line: Stretch) -> Stretch:
+    """A square Chinese character may pass for a bullet, but it reads as the start of its line's first word."""
+    start = max(0, round(line.left - INITIAL[1] * line.em))
+    labels = line.strip.answer.labels[:, start : line.left]
+    shape = Box.of_mask(labels == Label.MARKER.value)
+    if min(shape.width, shape.height) < INITIAL[0] * line.em or labels.shape[1] - shape.right > line.em / 3:
+        return line
+    head = replace(line, left=start + shape.left, right=min(line.right, round(line.left + 2 * line.em)))
+    (reading,) = recogniser.read([rectified(image, line.strip.to_picture(head.readable.corners))])
+    first = reading.text[:1]
+    if not is_wide(first) or first in LIKE_SIGNS or reading.weakest < SURE_LETTER or 1 in word_breaks(reading.text):
+        return line
+    if reading.centres[0] * head.box.width > shape.width:
+        return line
+    labels[labels == Label.MARKER.value] = Label.PROSE.value
+    return replace(line, left=head.left)
 
 
 def read_lines(recogniser: Recogniser, image: np.ndarray, lines: list[Stretch]) -> list[Reading]:

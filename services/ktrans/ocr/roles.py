@@ -124,7 +124,8 @@ def _role(image: np.ndarray, row: Row, rows: list[Row]) -> Role:
 
 def _is_typewritten_prose(row: Row, code: list[Row]) -> bool:
     """A sentence in a typewriter face is code only if it stands in a listing."""
-    is_sentence = " " in row.line.text and SENTENCE.fullmatch(row.line.text) is not None
+    worded = " " in row.line.text or row.line.text.istitle()
+    is_sentence = worded and len(row.line.text) > 3 and SENTENCE.fullmatch(row.line.text) is not None
     return row.code > 0.8 and is_sentence and not _stands_among(row, code)
 
 

@@ -22,7 +22,7 @@ from ktrans.ocr.joiner import Joiner
 from ktrans.ocr.lines import find_lines
 from ktrans.ocr.networks import Detector, Reading, Recogniser
 from ktrans.ocr.quads import find_quads, runs_upright
-from ktrans.ocr.reading import TEXT, read_lines
+from ktrans.ocr.reading import TEXT, read_lines, with_initial
 from ktrans.ocr.refining import refine
 from ktrans.ocr.roles import assign_roles
 from ktrans.ocr.rows import rows_of, with_numbers_attached
@@ -73,6 +73,7 @@ class OcrService:
         return RecogniseResponse([reading.text for reading in self._recogniser.read(request.crops)])
 
     def _read(self, image: np.ndarray, lines: list[Stretch]) -> list[tuple[Stretch, Reading]]:
+        lines = [with_initial(self._recogniser, image, line) for line in lines]
         for line in lines:
             refine(line)
         pairs = zip(lines, read_lines(self._recogniser, image, lines), strict=True)

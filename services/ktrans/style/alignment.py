@@ -90,7 +90,8 @@ def by_earlier_slides(style: Style, earlier: list[Style]) -> Alignment | None:
         level = abs(other.baseline - style.baseline) < FLUSH * style.size and other.angle == style.angle
         if level and abs(np.log(other.size / style.size)) < SAME_SIZE and len(shared := _shared(style, other)) == 1:
             votes[shared[0]] += 1
-    ranked = votes.most_common(2)
+    votes[Alignment.RIGHT] -= 1  # Right edges meet by chance, and few authors align by them.
+    ranked = (+votes).most_common(2)
     return ranked[0][0] if ranked and ranked[0][1] > 2 * sum(count for _, count in ranked[1:]) else None
 
 
@@ -115,7 +116,8 @@ def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: 
     before, after = area.left - walls.box.left, walls.box.right - area.right
     boxed = walls.left and walls.right and abs(before - after) < 2 * CENTRED * size + 0.02 * walls.box.width
     votes = _votes(style, others)
-    votes[Alignment.CENTRE] += 1.5 * boxed
+    roughly = walls.left and walls.right and abs(before - after) < (before + after) / 3 and is_label
+    votes[Alignment.CENTRE] += 1.5 if boxed else 0.7 * (roughly and walls.box.width < picture.width / 2)
     on_axis = not style.angle and abs(area.centre.x - picture.centre.x) < FLUSH * size + 0.002 * picture.width
     if on_axis and area.width < 0.8 * picture.width:
         votes[Alignment.CENTRE] += 1.2
