@@ -1,10 +1,11 @@
 """Translations are spaced, aligned and sized as their author would have set them."""
 
+import cv2
 import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, FaceKind
-from lectures.slides import BLACK, NAVY, WHITE, Slide, Text, rectangle
+from lectures.slides import BLACK, NAVY, RED, WHITE, Slide, Text, rectangle
 from tests.pipeline.rig import differs, ink_box, letters
 
 SIZE = (960, 540)
@@ -96,3 +97,12 @@ def test_close_set_lines_on_a_dark_page_leave_no_specks(rig):
 def test_the_character_for_one_is_no_dash(rig):
     (block,) = rig.blocks(Slide([Text("一个配置适配各种不同的项目", 480, 280, 30, bold=True, centred=True)]).picture())
     assert block.text == "一个配置适配各种不同的项目" and not block.listed
+
+
+def test_a_title_that_goes_is_not_shown_on_beside_the_picture_that_stays(rig):
+    def badge(picture):
+        cv2.circle(picture, (60, 58), 17, RED, -1, cv2.LINE_AA)
+
+    pages = [Slide(texts, shapes=[badge]) for texts in ([Text("频率的测量", 82, 70, 34)], [])]
+    out = rig.film([(page, 15) for page in pages], {"频率的测量": "Measuring frequency"}, "en")
+    assert "frequency" in rig.read(out.results[10]) and not differs(out.before, out.after).any()

@@ -112,8 +112,8 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
 
     result = [aligned(index) for index in range(len(subjects))]
     for indices in ([list(measured)[at] for at in members] for members in siblings):
-        for index, style in zip(indices, flush([result[at] for at in indices]), strict=True):
-            result[index] = _in_code_face(style) if _is_comment(subjects[index].block, subjects) else style
+        for index, own in zip(indices, flush([result[at] for at in indices]), strict=True):
+            result[index] = _in_code_face(own) if _is_comment(subjects[index].block, subjects) else own
     return ReadStylesResponse(result, known)
 
 

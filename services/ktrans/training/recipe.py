@@ -31,7 +31,7 @@ SCALES = {
     # In so short a run the discriminator is a poor judge, so its losses only nudge.
     Preset.COMPACT: Scale((8, 16, 16, 32, 32), (8, 24, 40, 64, 96), 1.5e-3, (0.9, 0.99), True, 0.01, 16, 21_000),
 }
-DEFAULT_STEPS = {Network.FACE_READER: 22_000, Network.SEGMENTER: 27_000, Network.JOINER: 8_000}
+DEFAULT_STEPS = {Network.FACE_READER: 22_000, Network.SEGMENTER: 23_000, Network.JOINER: 8_000}
 
 
 @dataclass(frozen=True)
