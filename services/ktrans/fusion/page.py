@@ -86,8 +86,13 @@ def find_bar(crop: np.ndarray, glyphs: np.ndarray, shown: np.ndarray) -> Page | 
     rows = np.flatnonzero(known.sum(axis=1) > STRUCTURE / 4)
     if not np.isin(range(text.top, text.bottom), rows).mean() > PLAIN_SHARE:
         return None
-    middles = np.array([np.median(crop[row, columns][known[row]], axis=0) for row in rows])
-    profile = np.column_stack([np.interp(range(len(crop)), rows, channel) for channel in middles.T])
+    pixels = crop[:, columns]
+    middles: np.ndarray = np.zeros((len(rows), 3))
+    for at, row in enumerate(rows.tolist()):
+        seen: np.ndarray = pixels[row].compress(known[row], axis=0)
+        middles[at] = np.median(seen, axis=0)
+    channels: list[np.ndarray] = [np.interp(np.arange(len(crop)), rows, channel) for channel in middles.T]
+    profile = np.column_stack(channels)
     colours = profile.astype(np.float32)[:, None].repeat(crop.shape[1], axis=1)
     residual = strongest(cv2.absdiff(crop.astype(np.float32), colours))
     among_glyphs = residual[text.slices][shown[text.slices]]
