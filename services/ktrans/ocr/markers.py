@@ -30,8 +30,7 @@ def find_marker(line: Stretch) -> tuple[bool, Stretch | None]:
     labels = strip.answer.labels[window.slices]
     seeds = labels == Label.MARKER.value
     seeds[:, : left - window.left] = False
-    in_picture = (grow(seeds, 2) & (labels == Label.OTHER.value)).sum() > em
-    if in_picture or seeds.sum() < SPECK * em**2:
+    if seeds.sum() < SPECK * em**2:
         return False, None
     shape = _whole_shape(strip.pixels[window.slices], seeds)
     box = Box.of_mask(shape)
