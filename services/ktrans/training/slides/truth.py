@@ -11,6 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
 from ktrans.errors import ModelError
+from ktrans.imaging.labels import among
 from ktrans.storage.files import replacing
 from ktrans.training.slides.slide import HEIGHT, WIDTH
 
@@ -81,7 +82,9 @@ def decode(picture: np.ndarray, glyphs: np.ndarray, rest: np.ndarray, lines: lis
         distance = np.abs(np.arange(box.top, box.top + box.height, dtype=np.float32) - middle)[:, None] / line.em
         closer = decorated[box.slices] & ~inked[box.slices] & (distance < nearest[box.slices])
         nearest[box.slices] = np.minimum(nearest[box.slices], distance)
-        own = codes[wide] == number % LINE_CODES + 1
+        # Where two lines touch, their colours mix into a code and a label that neither has.
+        possible = among(labels[wide], Label.LEADER, *(atom.label for atom in line.atoms))
+        own = (codes[wide] == number % LINE_CODES + 1) & possible
         own[:, box.width :] &= labels[wide][:, box.width :] == Label.LEADER.value
         own[:, : box.width] |= closer
         owners[wide][own] = number
