@@ -93,7 +93,7 @@ def decode(picture: np.ndarray, glyphs: np.ndarray, rest: np.ndarray, lines: lis
         shows = (layer >= DECODABLE) & (coverage < 128)
         labels[shows], coverage[shows] = label.value, layer[shows]
     behind = np.where(band > 127, Label.BAND.value, Label.EFFECT.value * (effect >= DECODABLE)).astype(np.uint8)
-    return TrueSlide(picture, coverage, _spread(labels), behind, _spread(owners), lines)
+    return TrueSlide(picture, coverage, _spread(labels), behind, np.where(inked, owners, _spread(owners)), lines)
 
 
 def _spread(plane: np.ndarray) -> np.ndarray:
