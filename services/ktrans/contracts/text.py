@@ -138,6 +138,10 @@ class Block:
         )
 
     @property
+    def is_numbered(self) -> bool:
+        return self.marker is not None and any(map(str.isalnum, self.marker.text))
+
+    @property
     def parts(self) -> list[Line]:
         """All that is erased and drawn again."""
         return [part for part in (self.marker, *self.lines, self.leader) if part]

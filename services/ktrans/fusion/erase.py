@@ -11,6 +11,7 @@ from ktrans.contracts.text import Label, Line
 from ktrans.fusion.inpaint import inpaint
 from ktrans.fusion.label import find_label, gaps_between, hull
 from ktrans.fusion.page import PLAIN_SHARE, Page, find_bar, find_page
+from ktrans.fusion.rules import with_rules
 from ktrans.imaging.fill import smooth_fill
 from ktrans.imaging.labels import among
 from ktrans.imaging.lines import quad_mask
@@ -46,9 +47,16 @@ class _Text:
     """A block in its crop."""
 
     crop: np.ndarray
+    strokes: np.ndarray
+    """Its characters and their decorations."""
     glyphs: np.ndarray
+    """Those, and all that goes with them."""
     foreign: np.ndarray
+    """What belongs to something else."""
     inside: np.ndarray
+    """Its lines' quads."""
+    outlined: bool
+    """Thick outlines run together, and would pass for a label."""
     distance: np.ndarray
     """From the nearest glyph."""
     furthest: float
@@ -64,12 +72,11 @@ type Filling = tuple[np.ndarray, np.ndarray]
 
 def erase(request: EraseRequest) -> EraseResponse:
     crop, box, earlier = request.crop, request.box, request.earlier
-    strokes, glyphs, foreign, inside, outlined = _masks(crop, request.lines, box)
+    text = _find_text(crop, request.lines, box)
+    glyphs, foreign, distance, furthest = text.glyphs, text.foreign, text.distance, text.furthest
     if not glyphs.any():
         return EraseResponse(box, crop, np.zeros(crop.shape[:2], np.uint8))
-    distance = cv2.distanceTransform((~glyphs).view(np.uint8), cv2.DIST_L2, 3)
-    furthest = max(4, FURTHEST_REACH * float(np.median([line.height for line in request.lines])))
-    text, clear = _Text(crop, glyphs, foreign, inside, distance, furthest), ~grow(foreign, 2)
+    clear = ~grow(foreign, 2)
     far = (distance > furthest) & clear
     ring = (distance > furthest / 2) & (distance <= furthest + 3)
     around = ring & clear
@@ -78,7 +85,7 @@ def erase(request: EraseRequest) -> EraseResponse:
     # A page that shows round the text but not between its glyphs lies beyond a bar.
     hidden = page is None or (between.any() and page.off[between].mean() > PLAIN_SHARE)
     label = None
-    if hidden and not outlined:
+    if hidden and not text.outlined:
         bar = find_bar(crop, glyphs, (distance > BLEED) & clear)
         label = None if bar else find_label(crop, distance, between, ring, furthest)
         page = bar or (page if label is None else None)
@@ -92,7 +99,7 @@ def erase(request: EraseRequest) -> EraseResponse:
         filled = cv2.convertScaleAbs(smooth_fill(crop, label & ~hole))
     else:
         filled, hole = _from_texture(text, far)
-    mask = np.where(strokes & hole, GLYPH, MARGIN * hole).astype(np.uint8)
+    mask = np.where(text.strokes & hole, GLYPH, MARGIN * hole).astype(np.uint8)
     return EraseResponse(box, cv2.copyTo(filled, hole.view(np.uint8), crop.copy()), mask)
 
 
@@ -117,7 +124,8 @@ def _from_page(text: _Text, page: Page) -> Filling:
     # On a broad shape, the glyphs' ringing goes too. A thin rule has nothing else to be filled from.
     broad = cv2.morphologyEx(other.view(np.uint8), cv2.MORPH_OPEN, np.ones((round(1.5 * furthest),) * 2, np.uint8)) > 0
     core |= grow(broad, 4 * furthest) & (distance <= max(reach + 1, 3.5)) & ~kept
-    return page.fill(core, hole | core | kept, other & ~core), hole | core
+    filled = page.fill(core, hole | core | kept, other & ~core)
+    return with_rules(text.crop, filled, hole | core, distance, kept), hole | core
 
 
 def _from_texture(text: _Text, far: np.ndarray) -> Filling:
@@ -127,12 +135,7 @@ def _from_texture(text: _Text, far: np.ndarray) -> Filling:
     return inpaint(text.crop, (text.distance <= reach) & free, text.foreign)
 
 
-def _masks(
-    crop: np.ndarray, lines: list[Line], box: Box
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, bool]:
-    """The glyphs with their decorations; all that goes with them; what belongs to something else; the quads; and
-    whether they have thick outlines, which run together and would pass for a label.
-    """
+def _find_text(crop: np.ndarray, lines: list[Line], box: Box) -> _Text:
     glyphs, own, foreign, inside = np.zeros((4, *crop.shape[:2]), bool)
     effects = 0.0
     for line in lines:
@@ -148,7 +151,9 @@ def _masks(
     count, labels = cv2.connectedComponents(rest.view(np.uint8))
     close = grow(own, 2) | grow(own, CLINGING * min(line.height for line in lines)) & inside
     stray = rest & (np.bincount(labels[rest & ~close], minlength=count) == 0)[labels]
-    return glyphs, own | stray, rest & ~stray, inside, effects > 0
+    distance = cv2.distanceTransform((~(own | stray)).view(np.uint8), cv2.DIST_L2, 3)
+    furthest = max(4, FURTHEST_REACH * float(np.median([line.height for line in lines])))
+    return _Text(crop, glyphs, own | stray, rest & ~stray, inside, effects > 0, distance, furthest)
 
 
 def _reach(residual: np.ndarray, distance: np.ndarray, usable: np.ndarray, furthest: float, least: float) -> float:

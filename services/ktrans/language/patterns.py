@@ -55,14 +55,17 @@ NUMBERING = regex.compile(
     regex.VERBOSE,
 )
 """What may open an item of a list, and is no part of its sentence."""
+RUNS_ON = regex.compile(r"[=≠≈≤≥<>+×∈、]$")
+CARRIES_ON = regex.compile(r"[，。、；）]")
+"""No paragraph ends with the first, or starts with the second."""
 SENTENCE = regex.compile(r"\p{Lu}[\p{L}'’-]*(?:,? [\p{L}\d'’-]+)*[.?!:]?")
 CODE_SIGN = regex.compile(r"[={}<>\[\]#$_\\]|\w\(|\w\.\w|;\s*$")
 RELATING = "=≠≈≤≥∈∉⊂⊆×·"
 OPERAND = regex.compile(r"\p{Lu}\p{L}{0,2}(?:\P{L}\S*)?")
 """A set or a matrix with its superscript reads as a short word."""
 SMALL_WORDS = frozenset({"a", "A", "I"})
-LIKE_SIGNS = frozenset("一二三十口丁丨入卜厂")
-"""Characters that, standing alone, are more often a minus, an equals sign, a plus or a box."""
+LIKE_SIGNS = frozenset("一二三十口丁丨入卜厂个")
+"""Characters that, standing alone, are more often a minus, an equals sign, a plus, an arrow or a box."""
 UNSURE = 0.6
 """A character read with less confidence than this is, in a line of clean prose, nearly always a symbol."""
 
@@ -90,7 +93,7 @@ def comment_start(text: str, *, in_code: bool = False) -> int | None:
     for comment in COMMENT.finditer(text):
         before = text[: comment.start()]
         spaced = comment[0][-1].isspace() or comment[0][0] == "/" or not text[comment.end()].isascii()
-        slashes = comment[0].startswith("//") and before.isascii()
+        slashes = comment[0].startswith("//") and before.isascii() and len(words(before)) <= 2
         if (in_code or slashes or is_verbatim(before) or is_code(before)) and (spaced or before.strip()):
             return comment.end()
     return None

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ktrans.contracts.text import Block, InlineObject, Role
 from ktrans.language.markup import placeholder
-from ktrans.language.patterns import is_code
+from ktrans.language.patterns import CARRIES_ON, RUNS_ON, is_code
 from ktrans.language.writing import UNREAD, unwrapped
 from ktrans.ocr.rows import Row
 
@@ -12,6 +12,8 @@ DISPLAY = 2.2
 """In ems. A formula that is taller than this, on a row of its own, is a display."""
 SIZES = 1.4
 """The joiner has never seen rows that differ by more, and they are never one paragraph."""
+UNLIKELY = 0.02
+"""Under this chance, the rows' places rule a join out whatever their words."""
 DOUBTFUL = 0.4, 0.6
 """Between these chances a join is flagged, whichever way it went."""
 
@@ -29,6 +31,8 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
             continue
         if not opens or lower in following.values() or second.listed or not 1 / SIZES < first.em / second.em < SIZES:
             continue
+        if CARRIES_ON.match(second.line.text) or (RUNS_ON.search(first.line.text) and chance > UNLIKELY):
+            chance = 1.0
         if chance > 0.5:
             following[upper] = lower
         if DOUBTFUL[0] < chance < DOUBTFUL[1]:

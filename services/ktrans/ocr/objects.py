@@ -50,6 +50,7 @@ BRACKETS = regex.compile(r"[(（](?:[^()（）]|(?R))*[)）]")
 BROAD = regex.compile(rf"{UNSPACED.pattern}|[\p{{Hangul}}mwMW@%—…→←]")
 UNREAD_SIZE = 0.42
 """In ems. A shape as large as a square of this side is an object, though it looks like prose."""
+DOTS = regex.compile(r"[.·]\s*[.·]\s*$")
 CLOSING = ".,;:，。、；："
 
 
@@ -211,7 +212,9 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
     _pair_brackets(text, kept)
     final = np.zeros_like(kept)
     for start, end in _ranges(text, kept):
-        final[start : start + len(text[start:end].rstrip(CLOSING + " "))] = True
+        final[start : end if DOTS.search(text, start, end) else start + len(text[start:end].rstrip(CLOSING + " "))] = (
+            True
+        )
     return [Character(each.text, each.confidence, each.column, bool(final[at])) for at, each in enumerate(characters)]
 
 

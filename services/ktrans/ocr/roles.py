@@ -1,23 +1,20 @@
-"""Marks the rows that must stay as they are: code, formulas, logos, and what could not be read."""
+"""Marks the rows that must stay as they are: code, formulas, pictures, and what could not be read."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-import cv2
 import numpy as np
 import regex
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.style import FaceKind
 from ktrans.contracts.text import Role
-from ktrans.imaging.labels import GLYPHS, among, labels_in, segmentation_of
-from ktrans.imaging.pixels import edges_of
+from ktrans.imaging.labels import GLYPHS, among, labels_in
 from ktrans.language.patterns import CODE_SIGN, SENTENCE, is_code, is_verbatim, words
 from ktrans.language.writing import UNREAD, is_wide
-from ktrans.ocr.rows import Row
+from ktrans.ocr.logos import find_logos
+from ktrans.ocr.photos import find_photos, is_photographed
+from ktrans.ocr.rows import LEGIBLE, Row
 
-LEGIBLE = 0.8
-"""Mean confidence. Clean type reads above 0.95, and lines under this are wrong more often than right."""
 GUESSED = 0.45
 """One letter read with less confidence than this spoils its word, however sure the rest of the line is."""
 LONG_WORD = regex.compile(r"\p{Han}+|\p{L}{4,}")
@@ -37,14 +34,6 @@ SMALLEST_EM = 6.5
 """Pixels. Smaller type cannot be read, whatever the recogniser believes."""
 LISTING = 3.0, 8.0
 """In ems, down and across: how far apart two lines of one listing may start."""
-CORNER = (0.25, 0.14)
-"""Of the picture's width and height: where logos stand."""
-EMBLEM = 1.55
-"""In ems, with its margins: a marker that is taller is an emblem."""
-SCHOOL = regex.compile(rf"大[学學][\s{UNREAD}]*$")
-"""A Chinese university's logo is its name, written with a brush."""
-TITLE_EM = 0.04
-"""Of the picture's height. Larger text in the top left corner is a title, even beside an icon."""
 
 
 def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
@@ -54,11 +43,11 @@ def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
         rows = [row for row in rows if not _is_read_across(row, rows, boxes)]
     code = [row for row in rows if row.code > 0.5 and CODE_SIGN.search(row.line.text)]
     rows = [replace(row, objects=[], code=0.0) if _is_typewritten_prose(row, code) else row for row in rows]
-    assigned = [replace(row, role=_role(image, row, rows)) if row.role is Role.PROSE else row for row in rows]
+    photos = find_photos(image) if rows else []
+    pictured = find_logos(image, rows) | {row for row in rows if is_photographed(row, photos, Box.of(image))}
+    assigned = [replace(row, role=Role.VERBATIM if row in pictured else _role(row)) for row in rows]
     code = [row for row in assigned if row.role is Role.VERBATIM and row.code > MOSTLY_CODE]
     assigned = [replace(row, role=Role.VERBATIM) if _is_in_listing(row, code) else row for row in assigned]
-    marks = [row for row in assigned if row.role is Role.VERBATIM and _is_wordmark(image, row, rows)]
-    assigned = [replace(row, role=Role.VERBATIM) if _is_tagline(row, marks) else row for row in assigned]
     boxes = [row.line.box for row in assigned]
     return [
         replace(row, role=Role.ILLEGIBLE) if row.role is Role.PROSE and _engulfs(row, assigned, boxes) else row
@@ -106,8 +95,8 @@ def _engulfs(row: Row, rows: list[Row], boxes: list[Box]) -> bool:
     )
 
 
-def _role(image: np.ndarray, row: Row, rows: list[Row]) -> Role:
-    if is_verbatim(row.prose.replace(UNREAD, " ").strip()) or is_code(row.line.text) or _is_logo(image, row, rows):
+def _role(row: Row) -> Role:
+    if row.role is Role.VERBATIM or is_verbatim(row.prose.replace(UNREAD, " ").strip()) or is_code(row.line.text):
         return Role.VERBATIM
     if row.code > MOSTLY_CODE and not is_wide(row.line.text) and not any(map(str.islower, "".join(words(row.prose)))):
         return Role.VERBATIM
@@ -138,57 +127,4 @@ def _stands_among(row: Row, code: list[Row]) -> bool:
     return any(
         abs(row.baseline - other.baseline) < LISTING[0] * row.em and abs(row.left - other.left) < LISTING[1] * row.em
         for other in code
-    )
-
-
-def _in_corner(image: np.ndarray, row: Row) -> bool:
-    across, down = row.line.box.centre.x / image.shape[1], row.line.box.centre.y / len(image)
-    return min(across, 1 - across) <= CORNER[0] and min(down, 1 - down) <= CORNER[1]
-
-
-def _is_wordmark(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
-    return _in_corner(image, row) and not row.objects and (row.line.text.isalpha() or _is_logo(image, row, rows))
-
-
-def _is_tagline(row: Row, marks: list[Row]) -> bool:
-    """A smaller line close above or below a logo's name, and hardly longer."""
-    box = row.line.box
-    return any(
-        row.em < mark.em and box.touches(mark.line.box.grown(0, row.em / 2)) and box.width < 1.3 * mark.line.length
-        for mark in marks
-    )
-
-
-def _is_logo(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
-    """A wordmark in a right-hand corner, or a few words in any corner beside an emblem that is taller than they are."""
-    picture, box = Box.of(image), row.line.box
-    across, down = box.centre.x / picture.width, box.centre.y / picture.height
-    if not _in_corner(image, row):
-        return False
-    if len(words(row.line.text)) > (8 if is_wide(row.line.text) else 4):
-        return False
-    if across < 0.5 and down < 0.5 and row.em > TITLE_EM * picture.height:
-        return False
-    text = row.line.text
-    if row.line.confidence < LEGIBLE and len(text) < 4:
-        return True  # The lettering of a seal.
-    if across > 0.5 and not is_wide(text) and text.islower() and " " not in text:
-        return True
-    kinds = dict(zip(FaceKind, segmentation_of(row.line).kinds, strict=True))
-    if SCHOOL.search(row.prose) and kinds[FaceKind.HAND] + kinds[FaceKind.KAI] > 0.5:
-        return True
-    if row.marker and row.marker.height > EMBLEM * row.em:
-        return True
-    beside = Box(box.left - 3 * box.height, box.top - box.height, box.left, box.bottom + box.height) & picture
-    numbered = any(other.line.box.touches(beside.grown(-row.em / 2)) and other.line.text[0].isdigit() for other in rows)
-    if numbered or min(beside.width, beside.height) < 3:
-        return False
-    edges = edges_of(image[beside.slices]) > 40
-    joined = cv2.morphologyEx(edges.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    return any(
-        min(width, height) > 0.85 * box.height
-        and beside.width > x + width > beside.width - 0.8 * box.height
-        and height < beside.height - 1
-        and x > 0
-        for x, _, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:]
     )

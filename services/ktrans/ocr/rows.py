@@ -16,6 +16,8 @@ from ktrans.ocr.objects import Character, boundary, characters_in, without_drawi
 from ktrans.ocr.segmenter import KINDS
 from ktrans.ocr.strips import TEXT, Stretch, runs
 
+LEGIBLE = 0.8
+"""Mean confidence. Clean type reads above 0.95, and lines under this are wrong more often than right."""
 HALF_EMPTY = 0.55
 """In ems: the blank side of a full-width bracket."""
 SOME_CODE = 0.3

@@ -21,6 +21,7 @@ from ktrans.ocr.gaps import broken_lines, spanning_quad
 from ktrans.ocr.joiner import Joiner
 from ktrans.ocr.lines import find_lines
 from ktrans.ocr.networks import Detector, Reading, Recogniser
+from ktrans.ocr.ownership import with_own_ink
 from ktrans.ocr.quads import find_quads, runs_upright
 from ktrans.ocr.reading import TEXT, read_lines, with_initial
 from ktrans.ocr.refining import refine
@@ -50,7 +51,7 @@ class OcrService:
         regions = [inside for r in request.regions or [Box.of(image)] if (inside := r & Box.of(image)).area]
         quads = [quad for quad in find_quads(self._detector, image, regions) if _touches(quad, regions)]
         found, unseen = find_lines(self._segmenter, image, self._turned(image, quads))
-        lines = broken_lines(self._read(image, found + unseen))
+        lines = broken_lines(self._read(image, with_own_ink(found) + unseen))
         mended = [
             Strip(self._segmenter, image, spanning_quad(line), line[0][0].strip.vertical).whole()
             for line in lines

@@ -41,6 +41,8 @@ ELLIPSIS = 2.5
 """In ems. A longer row of dots is a leader."""
 LEADER_LOOK = 25
 """In ems: how much of a leader is taken in, so that a longer translation can shorten it."""
+BAR = 0.17, 2.5
+"""In ems, down and along: the smallest solid shape that is no part of a line."""
 CUT_OFF = 4
 """Pixels of ink on a strip's top and bottom rows."""
 POOR_FIT = 0.5
@@ -64,6 +66,15 @@ class Strip:
         self.inner = self.from_picture(quad)[:2, 0]
         self._return_initials()
         self._return_ellipses()
+        self._disown_bars()
+
+    def _disown_bars(self) -> None:
+        """A band that runs on from a line may pass for a blank to fill in, which is thin."""
+        labels, em = self.answer.labels, self.whole().em
+        solid = np.ones((round(BAR[0] * em) | 1, round(BAR[1] * em) | 1), np.uint8)
+        if self.count(Label.ICON).astype(bool).sum() > solid.shape[1]:
+            bars = cv2.morphologyEx(self.ink.view(np.uint8), cv2.MORPH_OPEN, solid, borderValue=0)
+            labels[grow(bars > 0, 3) & self.ink] = Label.OTHER.value
 
     def _return_initials(self) -> None:
         """A glyph, or part of one, may pass for a bullet. But a bullet shares no columns with text, or stands apart."""

@@ -17,6 +17,8 @@ from ktrans.contracts.text import Block, Doubt, DoubtKind, Role, TextRange
 from ktrans.contracts.timing import Nanos
 from ktrans.contracts.translation import Passage, TranslateRequest, Translation
 from ktrans.imaging.lines import surroundings
+from ktrans.imaging.zones import in_foot, in_head
+from ktrans.language.detection import writing_of
 from ktrans.language.markup import inlined, plain
 from ktrans.language.writing import is_wide, squeezed
 from ktrans.parallel import each
@@ -30,8 +32,6 @@ READING_DOUBTS = {DoubtKind.UNSURE_READING}
 NOT_ERASED = Doubt(DoubtKind.FAILED_READ_BACK, "cannot be erased cleanly")
 BESIDE, SAME_WORDING = 1.0, 80
 """In line heights; and similarity, of 100."""
-FURNITURE = 0.2, 0.9
-"""Of the picture's height: where the body of a slide starts and ends."""
 REMEMBERED = 40
 """Titles and footers, which show how the next slide's are aligned."""
 PATCH_MARGIN = 4
@@ -74,6 +74,8 @@ class Composer:
         for track, translation in zip(prose, response.translations, strict=True):
             given = _is_given(track.block, translation.text, [other.block for other in prose])
             changed[track.id] = _with_translation(changed[track.id], Translation() if given else inlined(translation))
+            if translation == Translation() and _is_other_script(track.block, response.source_language):
+                changed[track.id] = replace(changed[track.id], doubts=[])
         return Composition(list(changed.values()), {}, response.source_language, response.model)
 
     def draw(self, slide: Slide, tracks: Mapping[int, Track]) -> Composition:
@@ -161,7 +163,7 @@ class Composer:
 
 def _is_furniture(block: Block, still: np.ndarray) -> bool:
     """A title, a header or a footer."""
-    at_an_end = not FURNITURE[0] < block.box.centre.y / len(still) < FURNITURE[1]
+    at_an_end = in_head(block.box, Box.of(still)) or in_foot(block.box, Box.of(still))
     return at_an_end and block.role is Role.PROSE and not block.listed
 
 
@@ -191,9 +193,13 @@ def _is_given(block: Block, translation: str, blocks: list[Block]) -> bool:
     )
 
 
+def _is_other_script(block: Block, source_language: str) -> bool:
+    """No misreading makes Latin words of Chinese ones, so such a block needs no translation however it was read."""
+    return bool(source_language) and is_wide(block.text) != (writing_of(source_language) == "CJK")
+
+
 def _with_translation(track: Track, translation: Translation) -> Track:
-    """How a block was read and joined matters only if it has something to translate."""
-    track = replace(track, translation=translation, doubts=track.doubts if translation != Translation() else [])
+    track = replace(track, translation=translation)
     if track.block.doubtful_join and _is_translated(track):
         doubt = Doubt(DoubtKind.UNSURE_READING, "may be part of a longer paragraph, or more than one")
         return replace(track, doubts=[*track.doubts, doubt])

@@ -28,13 +28,14 @@ VOTES = {Alignment.LEFT: (0.4, 1.0), Alignment.CENTRE: (0.0, 1.0), Alignment.RIG
 """From any block, and from a sibling. Middles and right edges meet by chance more often than left edges."""
 SLANTED = 0.45, 1.2
 """In radians. Text at such an angle labels a tick above it, and its upper end stays there."""
-PAGE_MARGIN = 0.1
+LEFT_MARGIN = 0.1
 """Of the picture's width. Text that starts within this stands at the left margin."""
 LABEL = 10
 """In ems. Free-standing text that is shorter than this labels what lies above or below it."""
 CAPTION_SIZE = 0.035
 """Of the picture's height. In smaller type, a label may be twice as long."""
-SAME_SIZE = 0.06
+SAME_SIZE = 0.04
+"""As a share, between two sizes that the lecture's styles have settled."""
 SENTENCE_MARK = regex.compile(r"[，。；：,;:]$|[，。；]|\p{Ll}{3}\.$")
 
 
@@ -65,10 +66,10 @@ def by_lines(lines: list[Box], size: float) -> Alignment | None:
 
 def flush(siblings: list[Style]) -> list[Style]:
     """Left edges that differ only by their first glyphs' side bearings become one."""
-    lefts = [each.area.left for each in siblings if each.alignment is Alignment.LEFT]
+    flushed = [each for each in siblings if each.alignment is Alignment.LEFT]
 
     def moved(style: Style) -> Style:
-        left = min(left for left in lefts if abs(left - style.area.left) < FLUSH * style.size + 1)
+        left = min(each.area.left for each in flushed if Alignment.LEFT in _shared(style, each))
         return replace(style, area=replace(style.area, left=left))
 
     return [moved(each) if each.alignment is Alignment.LEFT else each for each in siblings]
@@ -105,6 +106,28 @@ def _shared(style: Style, other: Style) -> list[Alignment]:
     return [alignment for alignment, is_met in met.items() if is_met]
 
 
+def is_centred_heading(style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> bool:
+    """For a numbered line, with its number in its area. An item of a list has others below or above its number."""
+    in_column = any(
+        other.marker
+        and abs(other.marker.left - style.area.left) < style.size / 2
+        and other.style.size > 0.9 * style.size
+        for other in others
+    )
+    centred = _is_boxed(style, walls) or _is_on_axis(style, picture)
+    return centred and not in_column and style.area.left > LEFT_MARGIN * picture.width
+
+
+def _is_boxed(style: Style, walls: Walls) -> bool:
+    """Does it stand in the middle of a shape's width?"""
+    off_centre = abs(style.area.centre.x - walls.box.centre.x)
+    return walls.left and walls.right and off_centre < CENTRED * style.size + 0.01 * walls.box.width
+
+
+def _is_on_axis(style: Style, picture: Box) -> bool:
+    return not style.angle and abs(style.area.centre.x - picture.centre.x) < FLUSH * style.size + 0.002 * picture.width
+
+
 def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> Alignment:
     area, size = style.area, style.size
     if abs(style.angle) >= SLANTED[1] and not block.lines[0].vertical:
@@ -114,11 +137,10 @@ def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: 
     if SLANTED[0] < abs(style.angle) < SLANTED[1]:
         return Alignment.RIGHT if style.angle < 0 else Alignment.LEFT
     before, after = area.left - walls.box.left, walls.box.right - area.right
-    boxed = walls.left and walls.right and abs(before - after) < 2 * CENTRED * size + 0.02 * walls.box.width
+    boxed, on_axis = _is_boxed(style, walls), _is_on_axis(style, picture)
     votes = _votes(style, others)
     roughly = walls.left and walls.right and abs(before - after) < (before + after) / 3 and is_label
     votes[Alignment.CENTRE] += 1.5 if boxed else 0.7 * (roughly and walls.box.width < picture.width / 2)
-    on_axis = not style.angle and abs(area.centre.x - picture.centre.x) < FLUSH * size + 0.002 * picture.width
     if on_axis and area.width < 0.8 * picture.width:
         votes[Alignment.CENTRE] += 1.2
     elif walls.left and walls.right and before < 0.7 * size < after / 2:
@@ -127,11 +149,11 @@ def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: 
         votes[Alignment.RIGHT] += 0.8 * is_label
     elif on_axis:
         votes[Alignment.CENTRE] += 0.6
-    elif area.left < PAGE_MARGIN * picture.width and not boxed:
+    elif area.left < LEFT_MARGIN * picture.width and not boxed:
         votes[Alignment.LEFT] += 1.1
     if max(votes.values()) > 0:
         return max(votes, key=votes.__getitem__)
-    at_right_margin = area.right > (1 - PAGE_MARGIN / 2) * picture.width > 2 * area.width
+    at_right_margin = area.right > (1 - LEFT_MARGIN / 2) * picture.width > 2 * area.width
     if is_label and ((after < 0.6 * size and before > 4 * size) or at_right_margin):
         return Alignment.RIGHT
     small = size < CAPTION_SIZE * picture.height and is_label

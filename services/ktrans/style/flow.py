@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from itertools import accumulate, pairwise, product
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment
 from ktrans.language.writing import is_wide
-from ktrans.style.paragraph import BEARINGS, Paragraph
+from ktrans.style.margins import PADDING, SHARES, Margins, Measure, Room
+from ktrans.style.paragraph import Paragraph
 from ktrans.style.text_boxes import Item
 
 SCALES = tuple(0.96**step for step in range(24))
@@ -26,15 +28,12 @@ EXTRA_LINES, EXTRA_HEADING_LINES = 0.13, 0.22
 """Costs are in shares of the type size: twice the source's lines are worth this much shrinking."""
 MOVED = 0.035
 """For each em that a paragraph stands from its source, on average. The lecturer points there."""
-RAISED, WIDENED, CROWDED, SLID, TIGHTENED = 0.1, 0.04, 0.13, 0.17, 0.03
-"""For each em that the box's top rises; for passing its source's margin; coming close to a wall; leaving its anchor;
-and less leading."""
-CRAMPED = 0.07
-"""For less space between some paragraphs than their author left."""
+RAISED = 0.1
+"""For each em that the box's top rises."""
 HEADING = 0.05
 """Of the picture's height. A larger line is a heading, and its author would rather shrink it a little than wrap it."""
 UNBROKEN = 5
-"""In ems. Wrapping a shorter translation costs twice as much."""
+"""In ems. Wrapping a shorter translation costs as much as twice the lines do, on top of them."""
 STRAY = 2.5
 """In ems. A last line shorter than this takes a word from the line above."""
 TIGHTEST_PITCH, LOOSEST_PITCH = {False: 1.1, True: 1.22}, {False: 1.5, True: 2.0}
@@ -43,15 +42,10 @@ KEPT_GAP = 0.5
 """The share of the author's space between paragraphs that is always kept, so that groups still show."""
 EVENED = 2.6
 """In ems: how far a paragraph may move so that the space which shorter translations leave is shared evenly."""
-PADDING = 0.7, 0.3
-"""In ems, across and down: what an author leaves between text and a picture or the side of a box."""
-PAGE_MARGIN = 0.06
-"""Of the picture's size. A box's left margin is repeated on the right, up to this, and this is left below."""
 MIDDLE = 0.34
 """In ems above the baseline: what stays level when type shrinks."""
-WALL_GAP, CLEARANCE, SLACK = 0.22, 0.08, 0.25
-"""In ems: free beside a wall; free above and below; and allowed past a source that had no ascender or descender."""
-SHARES = {Alignment.LEFT: 0.0, Alignment.CENTRE: 0.5, Alignment.RIGHT: 1.0}
+CLEARANCE = 0.08
+"""In ems, between the letters of two lines."""
 ROUNDS = 12
 
 
@@ -60,16 +54,9 @@ class Spacing(Enum):
 
     SOURCE = 0.0
     """The author's space between paragraphs is kept."""
-    CLOSER = CRAMPED
-    TIGHT = CRAMPED + TIGHTENED
+    CLOSER = 0.07
+    TIGHT = 0.1
     """The lines are closer too."""
-
-
-class Margins(Enum):
-    SOURCE = 0.0
-    PADDED = WIDENED
-    FREE = CROWDED
-    SLIDING = SLID
 
 
 @dataclass(frozen=True)
@@ -88,33 +75,44 @@ class Layout:
     """The width of its type, against the face's own."""
 
 
-def set_box(box: list[Item], picture: Box, largest: float = 1.0, *, settled: bool = False) -> list[Layout] | None:
-    """One layout for each paragraph. A scale that siblings have settled on is left only if nothing fits at it."""
-    best, least = None, np.inf
-    for scale in (scale for scale in SCALES if scale <= largest + 1e-9):
+@dataclass(frozen=True)
+class Fit:
+    """The largest scale and the widest type that a box may have."""
+
+    scale: float = 1.0
+    squeeze: float = 1.0
+
+
+def set_box(box: list[Item], settled: Fit | None = None) -> list[Layout] | None:
+    """One layout for each paragraph. A fit that siblings have settled on is left only if nothing fits with it."""
+    best, least, most = None, np.inf, settled or Fit()
+    for scale in (scale for scale in SCALES if scale <= most.scale + 1e-9):
         illegible = scale < 1 and scale * min(item.style.size for item in box) < SMALLEST_EM
-        shrinking = largest - scale + 2 * max(0.0, COMFORTABLE - scale)
+        shrinking = most.scale - scale + 2 * max(0.0, COMFORTABLE - scale)
         if illegible or least <= shrinking or (settled and best):
             break
-        for setting in _settings(box, picture, scale):
+        for setting in _settings(box, scale, most.squeeze):
             cost = shrinking + setting.cost
             if cost < least and (found := setting.flow()) and cost + found[1] < least:
                 best, least = found[0], cost + found[1]
     return best
 
 
-def _settings(box: list[Item], picture: Box, scale: float) -> Iterator[_Setting]:
+def _settings(box: list[Item], scale: float, widest: float) -> Iterator[_Setting]:
     wrapped = [item for item in box if item.lines > 1]
     margins = [Margins.SOURCE] * bool(wrapped and not _is_enclosed(box)) + [Margins.PADDED, Margins.FREE]
-    anchored = box[0].subject.block.listed or (box[0].flush and scale > COMFORTABLE)
+    anchored = box[0].listed or (box[0].flush and scale > COMFORTABLE)
     margins += [Margins.SLIDING] * (len(box) == 1 and not anchored)
     squeezes = {1.0: 0.0}
     if not box[0].paragraph.wide:
-        squeezes |= {squeeze: cost for squeeze, (cost, start) in CONDENSED.items() if scale <= start}
+        # An object is not narrowed, so it shrinks by as much.
+        narrowest = 0.9 if any(item.subject.block.objects for item in box) else 0.0
+        tried = {squeeze: cost for squeeze, (cost, start) in CONDENSED.items() if scale <= start and squeeze < widest}
+        squeezes = {max(widest, narrowest): 0.0} | {each: cost for each, cost in tried.items() if each >= narrowest}
     spacings = list(Spacing)[len(box) == 1 :]
     for squeeze, margin, spacing, share in product(squeezes, margins, spacings, (1.0, 0.4)):
         cost = margin.value - margins[0].value + spacing.value - spacings[0].value + 0.01 * (share < 1)
-        yield _Setting(box, picture, scale, squeeze, margin, spacing, share, cost + squeezes[squeeze])
+        yield _Setting(box, scale, squeeze, margin, spacing, share, cost + squeezes[squeeze])
 
 
 def _is_enclosed(box: list[Item]) -> bool:
@@ -122,15 +120,12 @@ def _is_enclosed(box: list[Item]) -> bool:
     first, last = box[0], box[-1]
     above, below = first.style.area.top - first.walls.box.top, last.walls.box.bottom - last.style.area.bottom
     walled = first.walls.top and last.walls.bottom and first.walls.left and first.walls.right
-    return (
-        walled and not first.subject.block.listed and abs(above - below) < first.style.size / 2 + 0.1 * (above + below)
-    )
+    return walled and not first.listed and abs(above - below) < first.style.size / 2 + 0.1 * (above + below)
 
 
 @dataclass(frozen=True)
 class _Setting:
     box: list[Item]
-    picture: Box
     scale: float
     squeeze: float
     margins: Margins
@@ -163,9 +158,19 @@ class _Setting:
             measures = narrower
         return None
 
-    @property
-    def _is_padded(self) -> bool:
-        return self.margins in (Margins.SOURCE, Margins.PADDED)
+    @cached_property
+    def _rooms(self) -> dict[Item, Room]:
+        column = Box.union(item.style.area for item in self.box)
+        return {item: Room(item, self._size(item), self.margins, column) for item in self.box}
+
+    @cached_property
+    def _loosest_pitch(self) -> float:
+        """Lines are never further apart than paragraphs."""
+        return min(map(_step, pairwise(self.box)), default=np.inf)
+
+    @cached_property
+    def _first_wrapped(self) -> Item | None:
+        return next((item for item in self.box if item.lines > 1), None)
 
     def _size(self, item: Item) -> float:
         return item.style.size * (1 if item.rigid else self.scale)
@@ -176,14 +181,14 @@ class _Setting:
 
     def _indent(self, item: Item) -> float:
         """In ems. A marker does not move sideways, so the first line must still clear it."""
-        return item.style.indent / (self._advance(item) if item.subject.block.listed else item.style.size)
+        return item.style.indent / (self._advance(item) if item.listed else item.style.size)
 
-    def _wrap(self, item: Item, measure: tuple[float, float]) -> list[range]:
+    def _wrap(self, item: Item, measure: Measure) -> list[range]:
         return item.paragraph.wrap((measure[1] - measure[0]) / self._advance(item), self._indent(item)) or []
 
     def _pitch(self, item: Item) -> float:
-        wide, own = item.paragraph.wide, [each.style.line_pitch for each in (item, *self.box) if each.lines > 1]
-        pitch = min([own[0] if own else item.style.line_pitch, LOOSEST_PITCH[wide], *map(_step, pairwise(self.box))])
+        wide, model = item.paragraph.wide, item if item.lines > 1 else self._first_wrapped or item
+        pitch = min(model.style.line_pitch, LOOSEST_PITCH[wide], self._loosest_pitch)
         return TIGHTEST_PITCH[wide] if self.spacing is Spacing.TIGHT else max(pitch, TIGHTEST_PITCH[wide])
 
     def _drops(self, item: Item, lines: list[range]) -> list[float]:
@@ -196,14 +201,8 @@ class _Setting:
         return [0.0, *accumulate(steps)]
 
     def _band(self, item: Item, lines: list[range], baseline: float, depth: float) -> tuple[float, float]:
-        area, size = item.style.area, self._size(item)
-        top = baseline - item.paragraph.extents_of(lines[0])[0] * size
-        bottom = baseline + depth + item.paragraph.extents_of(lines[-1])[1] * size
-        slack = SLACK * size
-        return (
-            area.top if 0 < area.top - top < slack else top,
-            area.bottom if 0 < bottom - area.bottom < slack else bottom,
-        )
+        ascent, descent = item.paragraph.extents_of(lines[0])[0], item.paragraph.extents_of(lines[-1])[1]
+        return baseline - ascent * self._size(item), baseline + depth + descent * self._size(item)
 
     def _baselines(self, wrapped: list[list[range]], drops: list[list[float]]) -> list[float]:
         """Each paragraph's first, as near its source's as their order and the room allow; empty if they do not fit."""
@@ -239,67 +238,27 @@ class _Setting:
         """The least distance from one paragraph's last baseline to the next one's first."""
         own, size = _step((upper, lower)), self._size(lower)
         # Where the lines are set closer than the source's, the paragraphs come closer by as much.
-        wrapped = [each.style.line_pitch - self._pitch(each) for each in self.box if each.lines > 1]
-        own = max(own - max([0.0, *wrapped[:1]]), min(own, self._pitch(lower)))
+        if model := self._first_wrapped:
+            own = max(own - max(0.0, model.style.line_pitch - self._pitch(model)), min(own, self._pitch(lower)))
         clear = descent * self._size(upper) + (ascent + _leading(descent, ascent)) * size
         least = (
             own if self.spacing is Spacing.SOURCE else min(own, KEPT_GAP * own + (1 - KEPT_GAP) * self._pitch(lower))
         )
-        return max(least * size, min(clear, (own + 0.5) * size))
+        return max(least * size, min(clear, (own + 0.5 * (not (upper.kept and lower.kept))) * size))
 
     def _limits(self, item: Item, lines: list[range], drops: list[float]) -> tuple[float, float]:
         if item.pinned:
             return self._level(item), self._level(item)
-        area, size = item.style.area, self._size(item)
-        first, last = map(float, item.space.rows(self.share))
-        clear = (PADDING[1] if self._is_padded else CLEARANCE) * size
-        if self._is_padded and not item.style.angle:
-            last = min(last, max(area.bottom + size, (1 - PAGE_MARGIN) * self.picture.height + clear))
-        top = min(first + clear, area.top) - SLACK * size * (area.top - first < clear + SLACK * size / 2)
-        bottom = max(last - clear, area.bottom) + SLACK * size * (last - area.bottom < clear + SLACK * size / 2)
-        ascent, descent = item.paragraph.extents_of(lines[0])[0], item.paragraph.extents_of(lines[-1])[1]
-        return top + ascent * size + 0.5, bottom - drops[-1] - descent * size - 0.5
+        (top, bottom), band = self._rooms[item].rows(self.share), self._band(item, lines, 0, drops[-1])
+        low, high = top - band[0] + 0.5, bottom - band[1] - 0.5
+        return (min(low, self._level(item)), max(high, self._level(item))) if item.kept else (low, high)
 
-    def _measure(self, item: Item, top: float, bottom: float) -> tuple[float, float]:
-        """The left and right margins to wrap between; equal if there is no room."""
-        area, size, share = item.style.area, self._size(item), SHARES[item.style.alignment]
-        if not (span := item.space.span(top, bottom)):
-            return 0, 0
-        if item.kept:
-            return (
-                (area.left, area.right + BEARINGS * size + 0.5)
-                if span[0] <= area.left + 2 and area.right - 2 <= span[1]
-                else (0, 0)
-            )
-        # A gap is kept from each wall, unless the source itself stood closer.
-        own = Box.union(each.style.area for each in self.box)
-        low, high = self._padded(item, span, own) if self._is_padded else (0, np.inf)
-        low = min(max(low, span[0] + WALL_GAP * size), max(span[0], area.left))
-        high = max(min(high, span[1] - WALL_GAP * size), min(span[1], area.right))
-        anchor = area.left + share * area.width
-        if self.margins is Margins.SLIDING:
-            need = min(high - low, item.paragraph.width * self._advance(item) + 1)
-            start = min(max(anchor - share * need, low), high - need)
-            return start, start + need
-        if self.margins is Margins.SOURCE:
-            low, high = max(low, own.left - size / 2), min(high, own.right + size / 2)
-        if not low - 1 <= anchor <= high + 1:
-            return 0, 0
-        width = min((anchor - low) / share if share else np.inf, (high - anchor) / (1 - share) if share < 1 else np.inf)
-        return anchor - share * width, anchor + (1 - share) * width
+    def _measure(self, item: Item, top: float, bottom: float) -> Measure:
+        if item.kept and abs(top + bottom - item.style.area.top - item.style.area.bottom) < item.style.size / 2:
+            top, bottom = item.style.area.top, item.style.area.bottom
+        return self._rooms[item].measure(top, bottom, item.paragraph.width * self._advance(item))
 
-    def _padded(self, item: Item, span: tuple[int, int], own: Box) -> tuple[float, float]:
-        """Clear of the walls by as much as the source is at its nearer side, and within the page's margins."""
-        walls, size = item.walls.box, self._size(item)
-        padding = min(PADDING[0] * size, item.style.area.left - walls.left if item.walls.left else np.inf)
-        left = span[0] + padding * (span[0] > item.space.window.left)
-        right = span[1] - padding * (span[1] < item.space.window.right)
-        margin = min(own.left, PAGE_MARGIN * self.picture.width)
-        if item.style.angle:
-            return left, right
-        return max(left, margin), min(right, max(own.right, self.picture.right - margin))
-
-    def _layout(self, item: Item, measure: tuple[float, float], baseline: float) -> Layout:
+    def _layout(self, item: Item, measure: Measure, baseline: float) -> Layout:
         paragraph, advance, indent = item.paragraph, self._advance(item), self._indent(item)
         lines, width = self._wrap(item, measure), (measure[1] - measure[0]) / advance
         if len(lines) > 1 and item.style.alignment is Alignment.CENTRE:
@@ -322,9 +281,7 @@ class _Setting:
 
     def _cost(self, layouts: list[Layout]) -> float:
         first, pairs = self.box[0], list(zip(self.box, layouts, strict=True))
-        is_heading = (
-            first.style.size > HEADING * self.picture.height and len(pairs) == 1 and not first.subject.block.listed
-        )
+        is_heading = first.style.size > HEADING * first.space.picture.height and len(pairs) == 1 and not first.listed
         is_label = len(pairs) == first.lines == 1 and first.style.alignment is not Alignment.LEFT
         extra = sum(max(0, len(layout.lines) - item.lines) for item, layout in pairs) / sum(
             item.lines for item in self.box

@@ -2,7 +2,8 @@
 
 from ktrans.contracts.style import Style
 from ktrans.imaging.plane import Plane
-from ktrans.style.flow import SHARES, SMALLEST_EM, TIGHTEST_PITCH, Layout, PlacedLine, box_of
+from ktrans.style.flow import SMALLEST_EM, TIGHTEST_PITCH, Layout, PlacedLine, box_of
+from ktrans.style.margins import SHARES
 from ktrans.style.paragraph import EXTENTS, Paragraph
 
 SHRINK = 0.96

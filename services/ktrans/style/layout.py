@@ -8,10 +8,11 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Subject
 from ktrans.imaging.plane import Plane
-from ktrans.style.flow import COMFORTABLE, Layout, set_box
+from ktrans.style.alignment import SAME_SIZE
+from ktrans.style.flow import COMFORTABLE, Fit, Layout, set_box
 from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
 from ktrans.style.paragraph import Paragraph
-from ktrans.style.text_boxes import SAME_SIZE, Item, apart, find_boxes
+from ktrans.style.text_boxes import Item, apart, find_boxes
 
 SHARED_SCALE = 0.6
 """A box's paragraphs shrink together down to this. One that needs less shrinks alone."""
@@ -39,7 +40,7 @@ def lay_out(
         for at, subject in enumerate(subjects)
         if at in paragraphs and at not in twins and (style := subject.style)
     ]
-    placed = _Slide(obstacles.picture, subjects, items).place()
+    placed = _Slide(subjects, items).place()
     return placed | {twin: placed[first] for twin, first in twins.items() if first in placed}
 
 
@@ -51,8 +52,8 @@ def _twins(subjects: list[Subject], paragraphs: dict[int, Paragraph]) -> dict[in
 
 
 class _Slide:
-    def __init__(self, picture: Box, subjects: list[Subject], items: list[Item]) -> None:
-        self._picture, self._subjects = picture, subjects
+    def __init__(self, subjects: list[Subject], items: list[Item]) -> None:
+        self._subjects = subjects
         self._paragraphs = {item.index: item.paragraph for item in items}
         self._near = {item.index: self._within_reach(item) for item in items}
         self._boxes = find_boxes(items, subjects)
@@ -63,31 +64,27 @@ class _Slide:
         return [at for at in companions(self._subjects, item.index) if self._subjects[at].block.box.touches(reach)]
 
     def place(self) -> dict[int, Layout]:
-        scales: list[tuple[TextBox, float]] = []
+        fits: list[tuple[TextBox, Fit]] = []
         for box in self._boxes:
-            if (scale := self._alone(box)) >= SHARED_SCALE or len(box) == 1:
-                scales.append((box, scale))
+            if (fit := _fit(self._set(box))).scale >= SHARED_SCALE or len(box) == 1:
+                fits.append((box, fit))
             else:
-                scales += [(part, self._alone(part)) for part in apart(box)]
+                fits += [(part, _fit(self._set(part))) for part in apart(box)]
         # One that is placed late may find less room than it had alone, and its siblings then follow it.
         for _ in range(2):
             self._placed.clear()
-            wanted = _shared(scales)
-            scales = [part for box, scale in wanted for part in self._put(box, scale)]
-            if scales == _shared(scales):
+            fits = [part for box, fit in _shared(fits) for part in self._put(box, fit)]
+            if fits == _shared(fits):
                 break
         return self._placed
 
-    def _alone(self, box: TextBox) -> float:
-        return layouts[0].scale if (layouts := self._set(box, 1.0, settled=False)) else 0.0
-
-    def _put(self, box: TextBox, scale: float) -> list[tuple[TextBox, float]]:
-        if layouts := self._set(box, scale, settled=True):
+    def _put(self, box: TextBox, fit: Fit) -> list[tuple[TextBox, Fit]]:
+        if layouts := self._set(box, fit):
             self._placed |= {item.index: layout for item, layout in zip(box, layouts, strict=True)}
-            return [(box, layouts[0].scale)]
-        return [put for part in apart(box) for put in self._put(part, scale)] if len(box) > 1 else []
+            return [(box, _fit(layouts))]
+        return [put for part in apart(box) for put in self._put(part, fit)] if len(box) > 1 else []
 
-    def _set(self, box: TextBox, largest: float, *, settled: bool) -> list[Layout] | None:
+    def _set(self, box: TextBox, settled: Fit | None = None) -> list[Layout] | None:
         own = {item.index for item in box}
         for item in box:
             item.space.take(
@@ -96,7 +93,11 @@ class _Slide:
                 if at not in own
                 for claim in _claims(self._subjects[at], item, self._placed.get(at), self._paragraphs.get(at))
             )
-        return set_box(box, self._picture, largest, settled=settled)
+        return set_box(box, settled)
+
+
+def _fit(layouts: list[Layout] | None) -> Fit:
+    return Fit(layouts[0].scale, round(layouts[0].squeeze, 3)) if layouts else Fit(0.0)
 
 
 def _claims(other: Subject, item: Item, layout: Layout | None, paragraph: Paragraph | None) -> Iterator[Box]:
@@ -138,37 +139,46 @@ def _claims(other: Subject, item: Item, layout: Layout | None, paragraph: Paragr
         yield Box(grown.left if before else own.right, grown.top, own.left if before else grown.right, grown.bottom)
 
 
-def _shared(scales: list[tuple[TextBox, float]]) -> list[tuple[TextBox, float]]:
-    """Siblings take the least of their scales, and no box ends up larger than a heading that was larger than it."""
-    result, changed = [scale for _, scale in scales], True
-    leaders = [at for at, scale in enumerate(result) if SHARED_SCALE <= scale < 1]
+def _shared(fits: list[tuple[TextBox, Fit]]) -> list[tuple[TextBox, Fit]]:
+    """Siblings take the least of their fits, and no box ends up larger than a heading that was larger than it."""
+    result, changed = [fit for _, fit in fits], True
+    leaders = [at for at, fit in enumerate(result) if SHARED_SCALE <= fit.scale < 1]
     while changed:
         changed = False
         for leader in list(leaders):
-            for at, (box, _) in enumerate(scales):
-                if result[at] > result[leader] and (most := _most(scales[leader][0], result[leader], box)) < result[at]:
-                    result[at], changed = most, True
+            for at, (box, _) in enumerate(fits):
+                if (fit := _following(fits[leader][0], result[leader], box, result[at])) != result[at]:
+                    result[at], changed = fit, True
                     leaders += [at] * (at not in leaders)
-    return [(box, scale) for (box, _), scale in zip(scales, result, strict=True) if scale]
+    return [(box, fit) for (box, _), fit in zip(fits, result, strict=True) if fit.scale]
 
 
-def _most(leader: TextBox, scale: float, box: TextBox) -> float:
-    """The largest scale that `box` may have beside a leader that has this one."""
-    most = 1.0
+def _following(leader: TextBox, lead: Fit, box: TextBox, own: Fit) -> Fit:
+    """The fit that `box` may have beside a leader."""
+    if own.scale <= lead.scale and own.squeeze <= lead.squeeze:
+        return own
+    scale, squeeze = 1.0, own.squeeze
     for one, other in ((one, other) for one in leader for other in box if not (one.kept or other.kept)):
         first, second = one.style, other.style
         if first.angle != second.angle or set(one.subject.stills).isdisjoint(other.subject.stills):
             continue
         if abs(first.size / second.size - 1) < SAME_SIZE:
-            offsets = (
-                first.area.left - second.area.left,
-                first.area.centre.x - second.area.centre.x,
-                first.area.centre.y - second.area.centre.y,
-            )
-            listed = one.subject.block.listed, other.subject.block.listed
-            lined_up = all(listed) or min(map(abs, offsets)) < LINED_UP * first.size
-            most = min(most, scale) if lined_up else most
+            if _are_siblings(one, other):
+                scale = min(scale, lead.scale)
+                squeeze = min(squeeze, lead.squeeze) if len(leader) == len(box) == 1 else squeeze
         elif first.size > second.size and first.area.bottom < second.area.top + second.size / 2:
             below = first.area.left < second.area.right and second.area.left < first.area.right
-            most = min(most, scale * first.size / second.size) if below else most
-    return max(most, COMFORTABLE)
+            scale = min(scale, lead.scale * first.size / second.size) if below else scale
+    return Fit(min(own.scale, max(scale, COMFORTABLE)), squeeze)
+
+
+def _are_siblings(one: Item, other: Item) -> bool:
+    """Of two paragraphs of one size: are they items of lists, or do they line up?"""
+    first, second = one.style.area, other.style.area
+    offsets = (
+        first.left - second.left,
+        first.centre.x - second.centre.x,
+        first.centre.y - second.centre.y,
+        first.top - second.top,
+    )
+    return (one.listed and other.listed) or min(map(abs, offsets)) < LINED_UP * one.style.size

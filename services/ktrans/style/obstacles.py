@@ -26,6 +26,8 @@ BACKDROP = 70
 """Levels. An edge up to this strong behind the source text is a pattern, and may run behind the translation."""
 STRAIGHT = 0.03
 """Of the picture's height: the shortest side of a shape."""
+RULE = 8
+"""In such sides: the shortest rule."""
 GRAINY = 0.55
 """Drawn slides are exactly even nearly everywhere. Footage, photos and boards vary at this share of their pixels."""
 SAME_TONE, ONE_TONE = 12, 0.45
@@ -107,12 +109,12 @@ class ObstacleMap:
         return self._merged[key]
 
     def pattern(self, subject: Subject) -> float:
-        """The strength of the faint edges that run behind a block's source."""
+        """The strength of the faint edges that run behind a block's source, with a margin for others of their kind."""
         line = max(subject.block.lines, key=lambda line: line.length)
         margin = round(0.2 * line.height)  # The side of a tight box may pass through it.
         behind = rectified(self._edges[subject.stills[0]], line.points)[margin:-margin, 2 * margin : -2 * margin]
         level = percentile(behind, max(0.0, 100 - 50 * line.height / behind.size)) if behind.size else 0
-        return 1.3 * level * (level < BACKDROP)
+        return max(1.3 * level, min(2 * level, 2 * FAINT_EDGE)) * (level < BACKDROP)
 
     @cached_property
     def _backdrop(self) -> float:
@@ -131,14 +133,14 @@ class ObstacleMap:
     def blocked(self, stills: list[int], level: float, speck: float) -> np.ndarray:
         """The edges above a level, without specks. Blocks that ask for nearly the same share one answer.
 
-        Of a backdrop that other text stands on, only the straight edges are in the way.
+        Of a backdrop that other text stands on, only the sides of shapes are in the way.
         """
         key = tuple(stills), FAINT_EDGE * math.ceil(level / FAINT_EDGE), 3 * round(speck / 3)
         if key not in self._blocked:
             edges = self.edges(stills)
             mask = edges > max(key[1], self._backdrop)
             if self._backdrop > key[1]:
-                mask |= _straight((edges > key[1]).view(np.uint8), round(STRAIGHT * self.picture.height)) > 0
+                mask |= _sides((edges > key[1]).view(np.uint8), round(STRAIGHT * self.picture.height))
             self._blocked[key] = _without_specks(mask, key[2] + 2)
         return self._blocked[key]
 
@@ -159,6 +161,13 @@ def _straight(mask: np.ndarray, length: int) -> np.ndarray:
     return level | upright
 
 
+def _sides(mask: np.ndarray, length: int) -> np.ndarray:
+    """The straight edges that turn a corner, or are as long as a rule. A curve is straight for a while too."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(straight := _straight(mask, length))
+    sides = stats[:, 2:4]
+    return (straight > 0) & ((sides.min(axis=1) >= length) | (sides.max(axis=1) > RULE * length)).take(labels)
+
+
 def _without_specks(mask: np.ndarray, size: float) -> np.ndarray:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     return mask.view(np.uint8) & (stats[:, 2:4].max(axis=1) > size).take(labels)
@@ -172,7 +181,8 @@ def _is_photo(pixels: np.ndarray) -> bool:
 def _on_photo(edges: np.ndarray, blocked: np.ndarray, sharpness: float, size: float) -> np.ndarray:
     clear = cv2.threshold(edges, 2 * FAINT_EDGE, 1, cv2.THRESH_BINARY)[1] & blocked
     # Highlights are as sharp as chalk, but small.
-    return _without_specks(edges > min(250, AS_SHARP * sharpness), 1.5 * size) | _straight(clear, round(4 * size))
+    sharp = _without_specks(edges > min(250, AS_SHARP * sharpness), 1.5 * size)
+    return sharp | _straight(clear, round(4 * size)) | _sides(clear & (edges > BACKDROP), round(size))
 
 
 def _wipe(edges: np.ndarray, text: np.ndarray) -> None:

@@ -19,6 +19,8 @@ from ktrans.style.glyphs import Type
 
 HANGING = "，。、；：！？）》"
 """Full-width marks whose right half is empty, and takes no room at the end of a line."""
+OPENING = tuple("（《【「“‘")
+"""Marks whose left half is empty, if they are full-width."""
 KEPT_TOGETHER = regex.compile(r"\S*[\w.]/\S+|\d\s(?=\p{L}{1,3}\b)")
 """Paths and addresses, and a number with its unit."""
 EXTENTS = {False: (0.76, 0.22), True: (0.86, 0.12)}
@@ -87,8 +89,17 @@ class Paragraph:
             self._word(text[start:end], marks[start:end])
             for start, end in zip([0, *self._ends], self._ends, strict=False)
         ]
+        self._add_up()
+
+    def open_with(self, marker: Cutout) -> None:
+        """Sets a marker as part of its first word."""
+        self.words[0][:0] = self._word(f"{UNREAD} ", [marker, self.style.pen])
+        self._add_up()
+
+    def _add_up(self) -> None:
         self._sums = [0.0, *accumulate(sum(run.width for run in word) for word in self.words)]
         self._tails = [_tail(word[-1]) for word in self.words]
+        self._heads = [blank_before(word[0]) for word in self.words]
 
     def _word(self, text: str, marks: list[Mark]) -> Word:
         runs = []
@@ -102,8 +113,8 @@ class Paragraph:
         return runs
 
     def width_of(self, line: range) -> float:
-        """In ems, without the space at its end."""
-        return self._sums[line.stop] - self._sums[line.start] - self._tails[line.stop - 1]
+        """In ems, without the blanks at its ends."""
+        return self._sums[line.stop] - self._sums[line.start] - self._heads[line.start] - self._tails[line.stop - 1]
 
     def extents_of(self, line: range) -> tuple[float, float]:
         """In ems above and below the baseline. A fraction makes its line taller."""
@@ -151,6 +162,13 @@ class Paragraph:
                 low = middle
         assert best
         return best
+
+
+def blank_before(run: Run) -> float:
+    """In ems: what a run leaves empty at the start of a line."""
+    if run.cutout or not run.text.startswith(OPENING):
+        return 0.0
+    return 0.5 * (run.type.width(run.text[0]) > 0.9)
 
 
 def _tail(run: Run) -> float:

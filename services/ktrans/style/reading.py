@@ -23,7 +23,15 @@ from ktrans.imaging.plane import Plane
 from ktrans.language.patterns import COMMENT_SIGN
 from ktrans.language.writing import is_wide
 from ktrans.parallel import each
-from ktrans.style.alignment import Neighbour, by_earlier_slides, by_lines, by_surroundings, flush, in_list
+from ktrans.style.alignment import (
+    Neighbour,
+    by_earlier_slides,
+    by_lines,
+    by_surroundings,
+    flush,
+    in_list,
+    is_centred_heading,
+)
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
 from ktrans.style.face_reader import FaceReader, FaceReading
@@ -31,6 +39,7 @@ from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import MissingGlyph, Type
 from ktrans.style.lecture_styles import Measurement, settle
 from ktrans.style.line_crop import LineCrop, lean
+from ktrans.style.markers import with_marker
 from ktrans.style.matching import SOFTNESS, FaceMatch, excerpt, match
 from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
 from ktrans.style.siblings import find_siblings
@@ -104,8 +113,12 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
         subject, style, alignment = subjects[index], styles[index], neighbours[index].alignment
         if index not in measured:
             return style
+        others, marker = [neighbours[other] for other in companions(subjects, index)], neighbours[index].marker
+        if marker and subject.block.is_numbered and len(subject.block.lines) == 1:
+            whole = replace(style, area=with_marker(style, marker))
+            if is_centred_heading(whole, others, FreeSpace(obstacles, subject, whole).walls(), obstacles.picture):
+                return replace(whole, alignment=Alignment.CENTRE)
         if alignment is None:
-            others = [neighbours[other] for other in companions(subjects, index)]
             walls = FreeSpace(obstacles, subject, style).walls()
             alignment = by_surroundings(subject.block, style, others, walls, obstacles.picture)
         return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))

@@ -107,10 +107,14 @@ class StyleService:
             return Paragraph(self._fonts, style, "\n".join(UNREAD * len(lines)), pieces, request.language)
         if not (style and subject.translation and plain(text := inlined(subject.translation).text)):
             return Drawing()
-        style = style if is_wide(text) else after_marker(style, block)
-        objects = cut_objects(request.stills[subject.stills[0]], block, Plane(style.angle))
+        still, plane, inline = request.stills[subject.stills[0]], Plane(style.angle), _has_inline_marker(subject)
+        style = style if is_wide(text) or inline else after_marker(style, block)
+        objects = cut_objects(still, block, plane)
         try:
-            return Paragraph(self._fonts, style, text, objects, request.language, block.lines[0].vertical)
+            paragraph = Paragraph(self._fonts, style, text, objects, request.language, block.lines[0].vertical)
+            if block.marker and inline:
+                paragraph.open_with(marker_of(LineCrop(still, block.marker, plane), paragraph))
+            return paragraph
         except MissingGlyph as missing:
             return Drawing(doubts=[Doubt(DoubtKind.MISSING_GLYPH, f"no installed font has “{missing}”")])
 
@@ -120,7 +124,9 @@ class StyleService:
         plane, picture = Plane(style.angle), Box.of(still)
         last_baseline = style.baseline + (len(block.lines) - 1) * style.line_pitch * style.size
         attached = Attachments(
-            marker_of(LineCrop(still, block.marker, plane), paragraph) if block.marker else None,
+            marker_of(LineCrop(still, block.marker, plane), paragraph)
+            if block.marker and not _has_inline_marker(subject)
+            else None,
             replace(cut_out(LineCrop(still, block.leader, plane)), baseline=last_baseline) if block.leader else None,
         )
         words, rest = typeset(paragraph, layout, style, attached)
@@ -158,6 +164,11 @@ def _layouts(request: DrawRequest, paragraphs: dict[int, Paragraph], marked: set
     flowing = {at: paragraph for at, paragraph in paragraphs.items() if at not in frames}
     layouts = lay_out(ObstacleMap(request.stills, subjects), subjects, flowing, marked | fixed)
     return layouts | {at: layout for at, style in frames.items() if (layout := framed(paragraphs[at], style))}
+
+
+def _has_inline_marker(subject: Subject) -> bool:
+    """The number of a centred heading goes where its words go."""
+    return bool(subject.translation and subject.style and subject.style.alignment is not Alignment.LEFT)
 
 
 def _has_moved(layout: Layout, style: Style) -> bool:

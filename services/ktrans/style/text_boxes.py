@@ -5,7 +5,8 @@ from functools import cached_property
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style, Subject
-from ktrans.style.alignment import FLUSH
+from ktrans.imaging.zones import in_foot, in_head
+from ktrans.style.alignment import FLUSH, SAME_SIZE
 from ktrans.style.obstacles import FreeSpace, Walls
 from ktrans.style.paragraph import Paragraph
 
@@ -17,9 +18,6 @@ CENTRES = 0.6
 """In ems."""
 SIZES = 1.4
 """The ratio between its largest and smallest type. A title is larger."""
-SAME_SIZE = 0.03
-TITLE = 0.22
-"""Of the picture's height: where a title ends."""
 SAME_ROW = 0.35
 """In ems between two baselines."""
 CLEAR = 0.4
@@ -56,8 +54,16 @@ class Item:
     @property
     def is_title(self) -> bool:
         """It stays where every slide has it, whatever the body does."""
-        in_head = self.style.area.bottom < TITLE * self.space.picture.height
-        return in_head and not self.subject.block.listed
+        return in_head(self.style.area, self.space.picture) and not self.listed
+
+    @property
+    def is_footer(self) -> bool:
+        return in_foot(self.style.area, self.space.picture) and not self.listed
+
+    @property
+    def listed(self) -> bool:
+        """Its marker stays at the left. That of a centred heading is set with its words."""
+        return self.subject.block.listed and self.style.alignment is Alignment.LEFT
 
     @cached_property
     def walls(self) -> Walls:
@@ -83,7 +89,7 @@ def find_boxes(items: list[Item], subjects: list[Subject]) -> list[list[Item]]:
             other.style and abs(other.style.area.left - item.style.area.left) < FLUSH * item.style.size
             for other in others
         )
-        if item.kept and (item.pinned or not _stands_clear(item, others)):
+        if item.kept and (item.pinned or item.is_footer or not _stands_clear(item, others)):
             continue
         if box := max(
             (box for box in boxes if _continues(box, item)), key=lambda box: box[-1].last_baseline, default=None
@@ -154,6 +160,6 @@ def _lines_up(paragraphs: list[Style], item: Item) -> bool:
 
 def _is_table_column(box: list[Item], items: list[Item]) -> bool:
     """Cells must stay level with the other cells of their rows. Two lists side by side need not."""
-    if len(box) < 2 or any(item.subject.block.listed for item in box):
+    if len(box) < 2 or any(item.listed for item in box):
         return False
     return all(any(_beside(item.style, other.style) for other in items if other not in box) for item in box)

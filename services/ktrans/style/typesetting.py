@@ -14,7 +14,7 @@ from ktrans.style.cutouts import Cutout
 from ktrans.style.effects import coverage_of
 from ktrans.style.flow import Layout, PlacedLine
 from ktrans.style.matching import softened
-from ktrans.style.paragraph import BEARINGS, Paragraph, Run
+from ktrans.style.paragraph import BEARINGS, Paragraph, Run, blank_before
 
 MARGIN = 0.5
 """In ems round the layout, for accents, slant and effects."""
@@ -64,7 +64,7 @@ def typeset(paragraph: Paragraph, layout: Layout, style: Style, attached: Attach
     lines = []
     for line in layout.lines:
         runs = _joined([run for word in paragraph.words[line.words.start : line.words.stop] for run in word])
-        x = line.left - (BEARINGS / 2 * advance if runs[0].cutout else BEARING * size)
+        x = line.left - (BEARINGS / 2 * advance if runs[0].cutout else (BEARING + blank_before(runs[0])) * size)
         for run in runs:
             if run.cutout:
                 _paste(

@@ -1,0 +1,40 @@
+"""Carries the faint rules of a page, such as a grid or pinstripes, through the place of erased text."""
+
+import numpy as np
+
+from ktrans.imaging.pixels import LUMA
+
+FAINTEST = 3
+"""Levels. Codec noise along a row comes to less."""
+STEADY = 0.85
+"""The share of what shows of a row or a column in which a rule must be seen."""
+CLEAR = 3
+"""Pixels from the glyphs, beyond which their soft edges no longer show."""
+SHOWN = 8
+"""Pixels of a row or a column: the fewest that tell a rule."""
+WIDEST = 7
+"""Pixels."""
+
+
+def with_rules(
+    crop: np.ndarray, filled: np.ndarray, hole: np.ndarray, distance: np.ndarray, foreign: np.ndarray
+) -> np.ndarray:
+    """`distance` is from the glyphs. A rule shows alike wherever its row or column is clear of them."""
+    shown, result = (distance > CLEAR) & ~foreign, filled.copy()
+    _carry(crop, result, hole, shown)
+    _carry(crop.transpose(1, 0, 2), result.transpose(1, 0, 2), hole.T, shown.T)
+    return result
+
+
+def _carry(crop: np.ndarray, result: np.ndarray, hole: np.ndarray, shown: np.ndarray) -> None:
+    """Along the rows."""
+    step, reach = crop.shape[1] // 400 + 1, WIDEST // 2 + 1
+    pixels, known = crop[:, ::step].astype(np.float32), shown[:, ::step]
+    ridges = pixels[reach:-reach] - (pixels[: -2 * reach] + pixels[2 * reach :]) / 2
+    known = known[reach:-reach] & known[: -2 * reach] & known[2 * reach :]
+    tones, counts = ridges @ LUMA, known.sum(axis=1)
+    above, below = ((pixels[reach:-reach] - side) @ LUMA for side in (pixels[: -2 * reach], pixels[2 * reach :]))
+    ridged = known & (above * below > 0) & (np.minimum(np.abs(above), np.abs(below)) >= FAINTEST)
+    steady = np.abs((np.sign(tones) * ridged).sum(axis=1)) > STEADY * counts
+    for row in np.flatnonzero(steady & (counts >= SHOWN) & hole[reach:-reach].any(axis=1)).tolist():
+        result[row + reach][hole[row + reach]] = np.median(pixels[row + reach][known[row]], axis=0)
