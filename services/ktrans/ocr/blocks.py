@@ -31,7 +31,8 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
             continue
         if not opens or lower in following.values() or second.listed or not 1 / SIZES < first.em / second.em < SIZES:
             continue
-        if CARRIES_ON.match(second.line.text) or (RUNS_ON.search(first.line.text) and chance > UNLIKELY):
+        cut_formula = RUNS_ON.search(first.line.text) and second.prose.startswith(UNREAD)
+        if CARRIES_ON.match(second.line.text) or (cut_formula and chance > UNLIKELY):
             chance = 1.0
         if chance > 0.5:
             following[upper] = lower

@@ -18,6 +18,8 @@ SIZES = 2.2
 """The ratio of two lines' sizes beyond which neither is part of the other. A photo may pass for giant type."""
 LIMIT = 3
 """In ems: the widest limit or index."""
+TALL_SIGN = 1.2
+"""In ems: the shortest sum, product or integral that has limits."""
 CLAIMED = 0.6
 """The share of a line's ink. If a longer line has this much of it, it is that line's numerator or index."""
 
@@ -64,6 +66,8 @@ def _grouped(lines: list[Stretch]) -> list[tuple[Stretch, np.ndarray | None]]:
                 break
             if _absorbed(line, main):
                 break
+            if _is_limit(line, main):
+                groups[at] = main, _heightened(main, quad, line)
         else:
             groups.append((line, None if line.is_well_seen else line.usual_quad))
             boxes.append(box)
@@ -73,6 +77,24 @@ def _grouped(lines: list[Stretch]) -> list[tuple[Stretch, np.ndarray | None]]:
 def _stretched(line: Stretch, quad: np.ndarray | None, left: int, right: int) -> np.ndarray:
     corners = line.strip.from_picture(line.usual_quad if quad is None else quad)
     corners[[0, 3], 0], corners[[1, 2], 0] = min(left, corners[0, 0]), max(right, corners[1, 0])
+    return line.strip.to_picture(corners)
+
+
+def _is_limit(line: Stretch, main: Stretch) -> bool:
+    """Does it stand close over or under a sign that is taller than the main line's letters?"""
+    box = Box.around(main.strip.from_picture(line.quad))
+    maths = main.strip.answer.labels[:, max(0, box.left) : max(0, box.right)] == Label.MATHS.value
+    sign = Box.of_mask(maths)
+    near = max(box.top - sign.bottom, sign.top - box.bottom) < main.em / 4
+    return near and sign.height > TALL_SIGN * main.em and line.size < 0.85 * main.size and box.width < LIMIT * main.em
+
+
+def _heightened(line: Stretch, quad: np.ndarray | None, limit: Stretch) -> np.ndarray:
+    """So that its strip, which is twice as high, shows the limit too."""
+    corners = line.strip.from_picture(line.usual_quad if quad is None else quad)
+    middle = corners[:, 1].mean()
+    half = max(np.ptp(corners[:, 1]) / 2, np.abs(line.strip.from_picture(limit.quad)[:, 1] - middle).max() / 2)
+    corners[:, 1] = middle + half * np.array([-1, -1, 1, 1])
     return line.strip.to_picture(corners)
 
 

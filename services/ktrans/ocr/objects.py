@@ -9,6 +9,7 @@ import regex
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
+from ktrans.imaging.labels import shapes_of
 from ktrans.imaging.pixels import grow
 from ktrans.language.patterns import ADDRESS, BLANK, IDENTIFIER, LIKE_SIGNS, find_formulas
 from ktrans.language.writing import UNREAD, UNSPACED, WIDE, is_wide
@@ -51,6 +52,8 @@ BROAD = regex.compile(rf"{UNSPACED.pattern}|[\p{{Hangul}}mwMW@%—…→←]")
 UNREAD_SIZE = 0.42
 """In ems. A shape as large as a square of this side is an object, though it looks like prose."""
 DOTS = regex.compile(r"[.·]\s*[.·]\s*$")
+INDEX = 0.3
+"""In ems below the baseline."""
 CLOSING = ".,;:，。、；："
 
 
@@ -70,8 +73,11 @@ def without_drawings(stretch: Stretch, reading: Reading) -> tuple[Stretch, Readi
     if len(columns):
         count, pieces, stats, _ = cv2.connectedComponentsWithStats(stretch.strip.ink.view(np.uint8))
         beyond = (stats[:, 0] > columns[-1] + REACH * em) | (stats[:, 0] + stats[:, 2] < columns[0] - REACH * em)
-        touching = np.bincount(pieces[grow(labels == Label.OTHER.value, 2)], minlength=count) > 0
-        labels[(beyond & touching)[pieces] & (pieces > 0) & (labels != Label.MATHS.value)] = Label.OTHER.value
+        drawings, boxes = shapes_of(labels, Label.OTHER)
+        large = np.array([min(box.width, box.height) > em / 2 for box in boxes])[drawings] & (drawings > 0)
+        touching, joining = (np.bincount(pieces[grow(it, 2)], minlength=count) > 0 for it in (drawings > 0, large))
+        drawn = (beyond & touching)[pieces] & (labels != Label.MATHS.value) | (beyond & joining)[pieces]
+        labels[drawn & (pieces > 0)] = Label.OTHER.value
     trimmed = stretch.part(stretch.left, stretch.right)
     return trimmed, replace(reading, centres=((columns - trimmed.box.left) / trimmed.box.width).tolist())
 
@@ -175,7 +181,8 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
         for word in words:
             kept[slice(*word.span())] = kept[slice(*word.span())].mean() > 0.7
         if not words or all(kept[word.start()] for word in words):
-            kept[slice(*token.span())] = kept[slice(*token.span())].any()
+            own = characters[slice(*token.span())]
+            kept[slice(*token.span())] = kept[slice(*token.span())].any() or _has_index(stretch, own)
     for start, end in _ranges(text, kept):
         columns = slice(max(0, int(characters[start].column)), int(characters[end - 1].column) + 1)
         chipped = stretch.strip.count(Label.BAND)[columns].all() and end - start < len(text)
@@ -216,6 +223,13 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
             True
         )
     return [Character(each.text, each.confidence, each.column, bool(final[at])) for at, each in enumerate(characters)]
+
+
+def _has_index(stretch: Stretch, token: list[Character]) -> bool:
+    """Does its last character reach lower than any descender?"""
+    last, em = token[-1].column, stretch.em
+    shape = Box.of_mask(stretch.strip.ink[:, max(0, round(last - REACH * em / 2)) : max(1, round(last + REACH * em))])
+    return 1 < len(token) < 4 and shape.bottom > stretch.baseline + INDEX * em > shape.top
 
 
 def _stands_on_baseline(stretch: Stretch, column: float) -> bool:

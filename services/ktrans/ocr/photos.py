@@ -48,9 +48,11 @@ def _is_photo(pixels: np.ndarray) -> bool:
     return bool(counts[:COLOURS].sum() < 0.8 * counts.sum() and (edges_of(pixels) > DETAIL).mean() > DETAILED)
 
 
-def is_photographed(row: Row, photos: list[Box], picture: Box) -> bool:
+def find_photographed(image: np.ndarray, rows: list[Row]) -> set[Row]:
     """Writing on a board is what a lecture is about, even in an inset."""
-    box = row.line.box
-    if row.hand > 0.5 or not any((box & photo).area > FILLED * box.area for photo in photos):
-        return False
-    return bool(row.line.angle) or row.em < CAPTION * picture.height or row.line.confidence < CRISP
+    found: set[Row] = set()
+    for photo in find_photos(image) if rows else []:
+        inside = [row for row in rows if row.hand < 0.5 and (row.line.box & photo).area > FILLED * row.line.box.area]
+        own = [row for row in inside if row.line.angle or row.em < CAPTION * len(image) or row.line.confidence < CRISP]
+        found.update(inside if 2 * len(own) > len(inside) else own)
+    return found

@@ -12,7 +12,7 @@ from ktrans.imaging.labels import GLYPHS, among, labels_in
 from ktrans.language.patterns import CODE_SIGN, SENTENCE, is_code, is_verbatim, words
 from ktrans.language.writing import UNREAD, is_wide
 from ktrans.ocr.logos import find_logos
-from ktrans.ocr.photos import find_photos, is_photographed
+from ktrans.ocr.photos import find_photographed
 from ktrans.ocr.rows import LEGIBLE, Row
 
 GUESSED = 0.45
@@ -28,8 +28,8 @@ CROSSED = 0.03
 """The share of its own, where the other runs across it."""
 MOSTLY_CODE = 0.6
 """The share of a line's ink. Capitals beside so much code are code too."""
-LONE_CHARACTER = 0.97
-"""Braces and icons read as some Chinese character, but seldom with this confidence."""
+LONE_CHARACTER = {False: 0.97, True: 0.88}
+"""Braces and icons read as some Chinese character, but seldom with this confidence. A formula lowers that of any."""
 SMALLEST_EM = 6.5
 """Pixels. Smaller type cannot be read, whatever the recogniser believes."""
 LISTING = 3.0, 8.0
@@ -43,8 +43,7 @@ def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
         rows = [row for row in rows if not _is_read_across(row, rows, boxes)]
     code = [row for row in rows if row.code > 0.5 and CODE_SIGN.search(row.line.text)]
     rows = [replace(row, objects=[], code=0.0) if _is_typewritten_prose(row, code) else row for row in rows]
-    photos = find_photos(image) if rows else []
-    pictured = find_logos(image, rows) | {row for row in rows if is_photographed(row, photos, Box.of(image))}
+    pictured = find_logos(image, rows) | find_photographed(image, rows)
     assigned = [replace(row, role=Role.VERBATIM if row in pictured else _role(row)) for row in rows]
     code = [row for row in assigned if row.role is Role.VERBATIM and row.code > MOSTLY_CODE]
     assigned = [replace(row, role=Role.VERBATIM) if _is_in_listing(row, code) else row for row in assigned]
@@ -100,7 +99,7 @@ def _role(row: Row) -> Role:
         return Role.VERBATIM
     if row.code > MOSTLY_CODE and not is_wide(row.line.text) and not any(map(str.islower, "".join(words(row.prose)))):
         return Role.VERBATIM
-    if sum(map(str.isalpha, row.prose)) == 1 and row.line.confidence < LONE_CHARACTER:
+    if sum(map(str.isalpha, row.prose)) == 1 and row.line.confidence < LONE_CHARACTER[bool(row.objects)]:
         return Role.VERBATIM
     guessed = any(
         sure < GUESSED and letter not in TWINS

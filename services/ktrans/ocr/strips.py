@@ -9,7 +9,7 @@ import numpy as np
 from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.style import FaceKind
 from ktrans.contracts.text import Label, Line, Segmentation
-from ktrans.imaging.labels import among, pack
+from ktrans.imaging.labels import among, pack, shapes_of
 from ktrans.imaging.pixels import grow
 from ktrans.ocr.quads import widened
 from ktrans.ocr.segmenter import EM, HEIGHT, KINDS, Segmenter, cut_strip
@@ -41,6 +41,8 @@ ELLIPSIS = 2.5
 """In ems. A longer row of dots is a leader."""
 LEADER_LOOK = 25
 """In ems: how much of a leader is taken in, so that a longer translation can shorten it."""
+DIVIDER = 1.45
+"""In ems. A taller stroke is a rule."""
 BAR = 0.17, 2.5
 """In ems, down and along: the smallest solid shape that is no part of a line."""
 CUT_OFF = 4
@@ -67,6 +69,18 @@ class Strip:
         self._return_initials()
         self._return_ellipses()
         self._disown_bars()
+        self._return_dividers()
+
+    def _return_dividers(self) -> None:
+        """The `|` between two parts of a title is no rule: it is hardly taller than they are."""
+        labels, em, prose = self.answer.labels, self.whole().em, self.count(Label.PROSE) > 0
+        numbers, boxes = shapes_of(labels, Label.OTHER)
+        for number, box in enumerate(boxes[1:], 1):
+            if box.width < em / 4 and 0.8 * em < box.height < DIVIDER * em and 0 < box.top < box.bottom < HEIGHT:
+                before, after = slice(max(0, round(box.left - em)), box.left), slice(box.right, round(box.right + em))
+                if prose[before].any() and prose[after].any():
+                    labels[numbers == number] = Label.PROSE.value
+                    self.answer.within[before.start : after.stop] = 1
 
     def _disown_bars(self) -> None:
         """A band that runs on from a line may pass for a blank to fill in, which is thin."""

@@ -8,11 +8,13 @@ import regex
 from rapidfuzz import fuzz
 
 from ktrans.contracts.fusion import EraseResponse
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.ocr import RecogniseRequest, RecogniseResponse
 from ktrans.contracts.style import Drawing, Ink, Painter
-from ktrans.contracts.text import Doubt, DoubtKind, Line
+from ktrans.contracts.text import Doubt, DoubtKind, Label, Line
+from ktrans.imaging.labels import among, labels_in
 from ktrans.imaging.lines import quad_mask
-from ktrans.imaging.pixels import edges_of
+from ktrans.imaging.pixels import edges_of, grow
 
 READS_BACK = 88
 """Similarity, of 100, between drawn letters and OCR's reading of them."""
@@ -20,6 +22,8 @@ GHOST = 0.33
 """The share of a block's edges, beyond its background's own, that may be left. A photo leaves about a fifth."""
 LEFT_GLYPH = 0.7
 """The same share for the room of any one character."""
+INTRUDING = 0.7
+"""What has less than this share in the quads is no glyph of the block."""
 
 
 def proofread(
@@ -44,6 +48,7 @@ def proofread(
 def leaves_ghost(lines: list[Line], still: np.ndarray, erased: EraseResponse) -> bool:
     """A translation over the ruins of its source is worse than none."""
     inside = np.any([quad_mask(line, erased.box) for line in lines], axis=0)
+    inside &= ~grow(_intruding(lines, erased.box, inside), 2)
     if not inside.any():
         return False
     before, after = edges_of(still[erased.box.slices]), edges_of(erased.background)
@@ -58,6 +63,14 @@ def leaves_ghost(lines: list[Line], still: np.ndarray, erased: EraseResponse) ->
         return True
     before, after = (cv2.blur(edges, (length, length)) for edges in (before, after))
     return bool((after > LEFT_GLYPH * before)[inside & (before > before[inside].mean())].any())
+
+
+def _intruding(lines: list[Line], box: Box, inside: np.ndarray) -> np.ndarray:
+    """The drawings and the neighbours that reach into a block's quads, and are meant to stay."""
+    other = np.any([among(labels_in(line, box), Label.OTHER) for line in lines], axis=0)
+    count, shapes = cv2.connectedComponents(other.view(np.uint8))
+    within, whole = (np.bincount(shapes[mask], minlength=count) for mask in (other & inside, other))
+    return other & (within < INTRUDING * whole).take(shapes)
 
 
 def _letters(text: str) -> str:

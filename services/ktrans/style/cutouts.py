@@ -20,6 +20,8 @@ MOSTLY = 0.75
 """A stroke with this share in an object's columns belongs to it whole."""
 OVERLAP = 0.35
 """In ems: how far a pasted formula may run into the words beside it."""
+SLIVER = 0.03
+"""In square ems."""
 LETTER = 0.38, 0.8
 """In ems: the heights of letters and digits. Brackets are taller."""
 STANDING = -0.16, 0.09
@@ -71,7 +73,17 @@ def _own_strokes(crop: LineCrop, drawn: np.ndarray, within: np.ndarray) -> np.nd
     share, maths = (inside / np.maximum(whole, 1)).take(pieces), among(crop.labels, Label.MATHS)
     leans_in = grow(crop.glyphs & (share < 1 - MOSTLY), 1) & ~grow(maths, 1)
     leans_out = (share > MOSTLY) | (share > 0) & grow(maths, 1) & grow(within[None], OVERLAP * crop.em)
-    return drawn & within & ~leans_in | crop.glyphs & leans_out
+    return _without_slivers(crop, drawn & within & ~leans_in | crop.glyphs & leans_out)
+
+
+def _without_slivers(crop: LineCrop, strokes: np.ndarray) -> np.ndarray:
+    """A small piece that was cut off the character beside an object is no part of it."""
+    own, rest = strokes & crop.glyphs, crop.glyphs & ~strokes
+    count, pieces, stats, _ = cv2.connectedComponentsWithStats(own.view(np.uint8))
+    cut_off = np.bincount(pieces[own & grow(rest, 1)], minlength=count) > 0
+    areas = stats[:, cv2.CC_STAT_AREA]
+    slivers = (cut_off & (areas < min(SLIVER * crop.em**2, areas[1:].max(initial=0) / 2))).take(pieces)
+    return strokes & ~(grow(slivers, FRINGE) & ~grow(own & ~slivers, 1))
 
 
 def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cutout:

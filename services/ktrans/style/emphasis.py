@@ -22,6 +22,10 @@ SWITCH = 1.0
 """In ems of text of which the segmenter is sure: the evidence that it takes to change weight or slant mid-line."""
 COVERED = 0.55
 """The share of a word's length that its decoration spans."""
+STRESSED = 0.4
+"""Bold or vivid words count this much in choosing the main pen, which is used where emphasis finds no place."""
+VIVID = 90
+"""Levels between a colour's channels."""
 STRIKE = 0.12
 """In ems above the baseline. A lower line is an underline."""
 
@@ -98,7 +102,7 @@ def read_pens(words: list[Word], weights: list[int], peak_coverage: float) -> tu
     ]
     totals: Counter[Pen] = Counter()
     for pen, length in zip(pens, lengths.tolist(), strict=True):
-        totals[pen] += round(100 * length)
+        totals[pen] += round(100 * length * (STRESSED if _is_stressed(pen) else 1))
     # A strike must never spread to words that lacked it.
     main = replace(totals.most_common(1)[0][0], strike=all(pen.strike for pen in pens))
     emphasis = []
@@ -107,6 +111,10 @@ def read_pens(words: list[Word], weights: list[int], peak_coverage: float) -> tu
         if pen != main:
             emphasis.append(Emphasis(TextRange(ranges[0].start, ranges[-1].end), pen))
     return main, emphasis
+
+
+def _is_stressed(pen: Pen) -> bool:
+    return pen.weight > 500 or pen.underline or pen.highlight is not None or bool(np.ptp(pen.colour.rgb) > VIVID)
 
 
 def steady(chances: np.ndarray, lengths: np.ndarray) -> list[bool]:

@@ -48,8 +48,9 @@ def after_marker(style: Style, block: Block) -> Style:
 def marker_of(crop: LineCrop, paragraph: Paragraph) -> Cutout:
     style, text = paragraph.style, crop.line.text
     if paragraph.wide or WIDE_MARKS.isdisjoint(text):
-        raised = crop.box.top + own_baseline(crop) if any(map(str.isalnum, text)) else style.baseline
-        return replace(cut_out(crop), baseline=raised)
+        if any(map(str.isalnum, text)):
+            return replace(cut_out(crop, text), baseline=crop.box.top + own_baseline(crop))
+        return replace(cut_out(crop), baseline=style.baseline)
     text = unicodedata.normalize("NFKC", text).replace("、", ".")
     bold = crop.chance(BOLD, slice(crop.ink.left, crop.ink.right)) > 0.5
     face = replace(paragraph.type, weight=700 if bold or style.pen.weight > 500 else style.pen.weight)

@@ -33,6 +33,8 @@ MARKS = regex.compile(r"[\p{P}\p{Sm}\s]+")
 NOTATION = regex.compile(r"[^\s\p{Han}，。、；：]*[^\s\p{Han}，。、；：,.;:]")
 RETYPED = 72
 """Similarity, of 100. A translator may mend what OCR made of a formula."""
+REWORDED = 2.5
+"""In ems. A translator may put a shorter object into words. A longer one that finds no place follows the text."""
 LONGEST_WORD = 3
 """Chinese characters that are moved to the next line so that a word stays whole."""
 
@@ -68,7 +70,10 @@ class Paragraph:
         self.lost_objects = [each for at, each in enumerate(objects, 1) if not _place(each, at, text, marks)]
         self.lost_objects = [each for each in self.lost_objects if not _place_nearly(each, text, marks)]
         for each in self.lost_objects:
-            if each.text == UNREAD or markup.PLACEHOLDER.fullmatch(each.text):  # No translator could have retyped it.
+            is_sign = each.text == UNREAD or markup.PLACEHOLDER.fullmatch(each.text)
+            if each.box.left < style.area.left + max(style.indent, 0) + style.size / 2 and each is objects[0]:
+                text, marks = f"{UNREAD} {text}", [each, style.pen, *marks]
+            elif is_sign or each.box.width > REWORDED * style.size:
                 text, marks = f"{text} {UNREAD}", [*marks, style.pen, each]
         self.text, self.style, self.wide = text, style, is_wide(text)
         self.type = Type(fonts, style.kind, style.family, language=language, upright=upright)

@@ -91,9 +91,8 @@ def find_boxes(items: list[Item], subjects: list[Subject]) -> list[list[Item]]:
         )
         if item.kept and (item.pinned or item.is_footer or not _stands_clear(item, others)):
             continue
-        if box := max(
-            (box for box in boxes if _continues(box, item)), key=lambda box: box[-1].last_baseline, default=None
-        ):
+        above = (box for box in boxes if _continues(box, item) and not _heads_column(item, box[-1], items))
+        if box := max(above, key=lambda box: box[-1].last_baseline, default=None):
             box.append(item)
         elif not item.kept:
             boxes.append([item])
@@ -140,6 +139,19 @@ def _continues(box: list[Item], item: Item) -> bool:
         and not (item.kept and all(each.pinned for each in box))
         and box[-1].walls.box.bottom >= lower.area.top
         and item.walls.box.top <= upper.area.bottom
+    )
+
+
+def _heads_column(item: Item, above: Item, items: list[Item]) -> bool:
+    """Under a paragraph that spans two columns, their first lines stay level."""
+    own = item.style
+    return not item.kept and any(
+        own.area.right < other.style.area.left < above.style.area.right
+        and abs(other.style.baseline - own.baseline) < SAME_ROW * own.size
+        and abs(other.style.size / own.size - 1) < SAME_SIZE
+        and other.listed == item.listed
+        and not other.kept
+        for other in items
     )
 
 

@@ -12,7 +12,7 @@ from ktrans.imaging.lines import reading_order
 from ktrans.imaging.plane import Plane
 from ktrans.style.cutouts import Cutout
 from ktrans.style.effects import coverage_of
-from ktrans.style.flow import Layout, PlacedLine
+from ktrans.style.flow import MIDDLE, Layout, PlacedLine
 from ktrans.style.matching import softened
 from ktrans.style.paragraph import BEARINGS, Paragraph, Run, blank_before
 
@@ -28,6 +28,11 @@ FAINTEST_GRAIN = 0.35
 """Of a stroke's full strength."""
 LEADER_GAP = 0.3
 """In ems."""
+FULL_BULLET = 0.8
+"""Down to this scale a bullet keeps its size, and so its exact pixels."""
+
+type Copy = tuple[Cutout, float, float, float]
+"""With its left, its baseline and its scale."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +59,13 @@ def typeset(paragraph: Paragraph, layout: Layout, style: Style, attached: Attach
     """The words; and what lies with them but is not typeset: objects, marker, leader and highlights."""
     size = layout.scale * style.size
     advance = size * layout.squeeze
-    copies = [*_marker(attached.marker, layout), *_dots(attached.leader, paragraph, layout, advance)]
-    beside = [Box.around(np.array([[x, y - 1.5 * size], [x + each.box.width, y + size]])) for each, x, y in copies]
+    copies = [*_marker(attached.marker, layout, style.size), *_dots(attached.leader, paragraph, layout, advance)]
+    beside = [Box.around(np.array([[x, y - 1.5 * size], [x + each.box.width, y + size]])) for each, x, y, _ in copies]
     box = Box.union([layout.box, *beside]).grown(MARGIN * size + 3 * style.softness)
     coverages: dict[Pen, np.ndarray] = {}
     kept, bands = np.zeros((2, box.height, box.width, 4), np.float32)
-    for cutout, x, baseline in copies:
-        _paste(kept, cutout, x - box.left, baseline - box.top, layout.scale)
+    for cutout, x, baseline, scale in copies:
+        _paste(kept, cutout, x - box.left, baseline - box.top, scale)
     lines = []
     for line in layout.lines:
         runs = _joined([run for word in paragraph.words[line.words.start : line.words.stop] for run in word])
@@ -92,16 +97,16 @@ def typeset(paragraph: Paragraph, layout: Layout, style: Style, attached: Attach
     return Sheet(box, words, lines), Sheet(box, kept, lines).over(Sheet(box, bands, lines))
 
 
-def _marker(marker: Cutout | None, layout: Layout) -> list[tuple[Cutout, float, float]]:
-    """It shrinks about its own middle, and follows its line up or down."""
+def _marker(marker: Cutout | None, layout: Layout, size: float) -> list[Copy]:
+    """It shrinks about its own middle, and follows its line up or down. `size` is the source's."""
     if not marker:
         return []
-    return [(marker, marker.box.left + (1 - layout.scale) * marker.box.width / 2, layout.lines[0].baseline)]
+    scale = 1.0 if layout.scale > FULL_BULLET and not marker.text else layout.scale
+    baseline = layout.lines[0].baseline + MIDDLE * size * (scale - layout.scale)
+    return [(marker, marker.box.left + (1 - scale) * marker.box.width / 2, baseline, scale)]
 
 
-def _dots(
-    leader: Cutout | None, paragraph: Paragraph, layout: Layout, advance: float
-) -> list[tuple[Cutout, float, float]]:
+def _dots(leader: Cutout | None, paragraph: Paragraph, layout: Layout, advance: float) -> list[Copy]:
     """The leader's last dot, repeated at its own spacing back to the end of the words."""
     if not leader:
         return []
@@ -115,7 +120,7 @@ def _dots(
         leader, premultiplied=leader.premultiplied[:, first:], box=replace(leader.box, left=leader.box.left + first)
     )
     end = last.left + (paragraph.width_of(last.words) + LEADER_GAP) * advance
-    return [(dot, float(x), last.baseline) for x in np.arange(dot.box.left, end, -step)]
+    return [(dot, float(x), last.baseline, layout.scale) for x in np.arange(dot.box.left, end, -step)]
 
 
 def _joined(runs: list[Run]) -> list[Run]:
