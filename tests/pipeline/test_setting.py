@@ -1,5 +1,7 @@
 """Translations are spaced, aligned and sized as their author would have set them."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -106,3 +108,48 @@ def test_a_title_that_goes_is_not_shown_on_beside_the_picture_that_stays(rig):
     pages = [Slide(texts, shapes=[badge]) for texts in ([Text("频率的测量", 82, 70, 34)], [])]
     out = rig.film([(page, 15) for page in pages], {"频率的测量": "Measuring frequency"}, "en")
     assert "frequency" in rig.read(out.results[10]) and not differs(out.before, out.after).any()
+
+
+def test_a_numbered_heading_stays_centred_with_its_number(rig):
+    heading = Text("（2）比较法", 480, 110, 44, centred=True)
+    out = rig.still(Slide([heading]), {"比较法": "The method of comparison"}, "en")
+    assert abs(ink_box(out.after, Slide().picture()).centre.x - 480) < 16
+    assert rig.read(out.after).endswith("methodofcomparison") and "2" in rig.blocks(out.after)[0].parts[0].text
+
+
+def test_two_columns_under_one_paragraph_start_level(rig):
+    lead = Text("We sort the operations by what they return, and by\nthe number of their inputs.", 60, 130, 30)
+    left = Text("Predicates give a statement\nthat is true or false", 90, 240, 30, bullet="•")
+    texts = [lead, left, Text("Measures", 90, 330, 30, bullet="•"), Text("Unary", 600, 240, 30, bullet="•")]
+    memory = dict(zip((text.plain for text in texts), ("运算分为两类", "谓词", "度量", "一元"), strict=True))
+    middles = {block.text: block.box.centre.y for block in rig.blocks(rig.still(Slide(texts), memory, "zh").after)}
+    assert abs(middles["谓词"] - middles["一元"]) < 4
+
+
+def test_a_full_width_bracket_at_the_start_of_a_line_is_flush(rig):
+    texts = [Text("(See the notes)", 100, 200, 36), Text("The lecture goes on next week.", 100, 290, 36)]
+    out = rig.still(Slide(texts), {texts[0].plain: "（见讲义）", texts[1].plain: "下周继续。"}, "zh")
+    assert ink_box(out.after, Slide().picture(), Box(0, 160, 960, 220)).left < 112
+
+
+def test_a_faint_grid_runs_on_through_erased_text(rig):
+    paper = np.full((540, 960, 3), 255, np.uint8)
+    paper[::24], paper[:, ::24] = 243, 243
+    text = Text("The parameters are estimated from the sample", 80, 200, 36)
+    out = rig.still(Slide([text], paper), {text.plain: "估计"}, "zh")
+    rest = replace(text.box(SIZE), left=250)
+    lines = paper[rest.slices][..., 0] < 250
+    assert (out.after[rest.slices][..., 0][lines] < 250).mean() > 0.8
+    assert not differs(out.after, paper, rest, 16).any()
+
+
+def test_a_formula_that_a_translation_lacks_is_still_shown_and_flagged(rig):
+    slide = Slide([Text("The area is S = a × b + 20", 80, 200, 36)])
+    (block,) = rig.blocks(slide.picture())
+    out = rig.still(slide, {block.text: "面积如下"}, "zh")
+    assert rig.read(out.after).endswith("b20") and out.script.tracks[0].all_doubts
+
+
+def test_emphasis_that_finds_no_place_does_not_make_a_whole_line_bold(rig):
+    text = Text("*Write very clear comments* to guide it", 80, 200, 34)
+    assert rig.still(Slide([text]), {}, "zh").script.tracks[0].style.pen.weight == 400

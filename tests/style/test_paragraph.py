@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Colour, Emphasis, FaceKind, Pen, Style
 from ktrans.contracts.text import TextRange
+from ktrans.language.writing import UNREAD
 from ktrans.style.cutouts import Cutout
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
@@ -64,10 +65,10 @@ def test_punctuation_between_two_colours_takes_the_plainer():
 
 @pytest.mark.parametrize(
     ("translation", "replaced"),
-    [("Find f(x)=x₀+1/2 first", "f(x)=x₀+1/2"), ("Find the first four", "")],
+    [("Find f(x)=x₀+1/2 first", "f(x)=x₀+1/2"), ("Find the first four", UNREAD)],
 )
 def test_a_formula_that_the_translator_mended_still_keeps_its_pixels(translation, replaced):
     formula = Cutout("f(x)=xo+1/2", np.zeros((30, 90, 4), np.float32), Box(0, 0, 90, 30), 24)
     paragraph = Paragraph(FONTS, STYLE, translation, [formula], "en")
     assert "".join(run.text for word in paragraph.words for run in word if run.cutout) == replaced
-    assert bool(paragraph.lost_objects) != bool(replaced)
+    assert bool(paragraph.lost_objects) == (replaced == UNREAD)

@@ -4,6 +4,8 @@ import cv2
 import numpy as np
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+GRAINY = 0.7
+"""The share of a background's pixels that differ from their neighbours, in a camera's picture."""
 
 
 def grow(mask: np.ndarray, radius: float) -> np.ndarray:

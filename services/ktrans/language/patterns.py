@@ -56,7 +56,7 @@ NUMBERING = regex.compile(
 )
 """What may open an item of a list, and is no part of its sentence."""
 RUNS_ON = regex.compile(r"[=≠≈≤≥<>+×∈]$")
-CARRIES_ON = regex.compile(r"[，。、；）]")
+CARRIES_ON = regex.compile(r"[，。；）]")
 """No paragraph ends with the first, or starts with the second."""
 SENTENCE = regex.compile(r"\p{Lu}[\p{L}'’-]*(?:,? [\p{L}\d'’-]+)*[.?!:]?")
 CODE_SIGN = regex.compile(r"[={}<>\[\]#$_\\]|\w\(|\w\.\w|;\s*$")

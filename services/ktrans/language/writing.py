@@ -14,6 +14,9 @@ UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}"
 """For use in a character class: scripts that put no space between words."""
 UNSPACED = regex.compile(rf"[{UNSPACED_SCRIPTS}\u3000-\u303f\uff00-\uffef]")
 """Their characters, and their full-width punctuation."""
+FULL_OPENING, FULL_CLOSING = "（《【「“‘", "，。、；：！？）》】"
+BLANK_HALF = 0.5
+"""In ems: what is empty of each of those, before the first kind and after the second."""
 BROKEN_WORD = regex.compile(r"(?<![\p{L}-])(\p{L}\p{Ll}+)-$")
 WORD_END = regex.compile(r"\p{Ll}{2,}(?![\p{L}-])")
 UNREAD = "\ufffc"
@@ -41,6 +44,13 @@ def unwrapped(before: str, after: str) -> str:
 def _is_one_word(head: str, tail: str) -> bool:
     known = _english_words()
     return head + tail in known or not (head in known and tail in known)
+
+
+def is_english_word(word: str) -> bool:
+    """With a regular ending or without."""
+    known, word = _english_words(), word.lower()
+    stems = (word.removesuffix(ending) for ending in ("s", "es", "d", "ed", "ing", "ly"))
+    return word in known or any(len(stem) > 2 and stem in known for stem in stems)
 
 
 @cache

@@ -32,7 +32,7 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
         if not opens or lower in following.values() or second.listed or not 1 / SIZES < first.em / second.em < SIZES:
             continue
         cut_formula = RUNS_ON.search(first.line.text) and second.prose.startswith(UNREAD)
-        if CARRIES_ON.match(second.line.text) or (cut_formula and chance > UNLIKELY):
+        if (cut_formula or CARRIES_ON.match(second.line.text)) and chance > UNLIKELY:
             chance = 1.0
         if chance > 0.5:
             following[upper] = lower

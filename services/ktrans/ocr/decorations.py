@@ -18,6 +18,8 @@ PADDING = 0.2
 """In ems. What passes both ends of a line by this much is a button or a label."""
 SAME_TONE = 0.45
 """Of a band's contrast with the page."""
+EVEN = 0.25
+"""Of the same: how far its pixels stray from one tone. A smear on a board strays further."""
 FAINTEST_BAND = 5
 """Levels."""
 SHORTEST_RULE = 1.15
@@ -43,6 +45,8 @@ def settle_bands(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float) ->
         tone = np.median(pixels[seeds], axis=0)
         away = strongest(cv2.absdiff(pixels, np.full_like(pixels, tone)))
         if (contrast := np.percentile(away[outside], 60)) < FAINTEST_BAND:
+            continue
+        if np.median(away[seeds]) > EVEN * contrast:
             continue
         alike = away < SAME_TONE * contrast
         _, pieces = cv2.connectedComponents((alike | inked & grow(alike, 2)).view(np.uint8), connectivity=4)

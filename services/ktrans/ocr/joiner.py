@@ -123,7 +123,7 @@ class _Page:
         )
         pitches = [self._pitch[at] for at in np.flatnonzero(column).tolist() if at in self._pitch]
         above, further = self._above.get(upper), self.below.get(lower)
-        colours = _colour(self._image, first, last=True), _colour(self._image, second, last=False)
+        colours = ink_colour(self._image, first, last=True), ink_colour(self._image, second, last=False)
         return [
             *(np.tanh(offset / scale) for offset in offsets for scale in (0.4, 3)),
             *(np.tanh(abs(offset) / 0.5) for offset in offsets),
@@ -205,7 +205,7 @@ def _rule_below(image: np.ndarray, upper: Row, pitch: float) -> int:
     return max(int(np.percentile(part, 3, axis=1).max()) for part in (edges[:, end:], edges[:, : -end or None]))
 
 
-def _colour(image: np.ndarray, row: Row, *, last: bool) -> np.ndarray:
+def ink_colour(image: np.ndarray, row: Row, *, last: bool) -> np.ndarray:
     """Of the strongest ink in the row's first or last two ems."""
     pixels = rectified(image, row.line.points)[:, :: -1 if last else 1][:, : round(2 * row.em) + 1].reshape(-1, 3)
     contrast = np.abs(pixels - np.median(pixels, axis=0)).sum(axis=1)

@@ -93,9 +93,9 @@ def _is_on_tile(image: np.ndarray, row: Row) -> bool:
     window = box.grown(TILE[1] * len(image)) & Box.of(image)
     if not box.area or " " in row.line.text:
         return False
-    pixels, rim = image[window.slices], image[box.slices][[0, -1]]
-    alike = strongest(cv2.absdiff(pixels, np.full_like(pixels, np.median(rim, axis=(0, 1))))) < STRONG_EDGE
+    pixels, own = image[window.slices], box.within(window).slices
+    alike = strongest(cv2.absdiff(pixels, np.full_like(pixels, np.median(pixels[own], axis=(0, 1))))) < STRONG_EDGE
     _, shapes = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
-    tile = Box.of_mask(shapes == np.bincount(shapes[box.within(window).slices][[0, -1]].ravel()).argmax())
+    tile = Box.of_mask(shapes == np.bincount(shapes[own][alike[own]], minlength=1).argmax())
     longer, shorter = max(tile.width, tile.height), min(tile.width, tile.height)
-    return 1.4 * box.height < longer < min(TILE[0] * shorter, TILE[1] * len(image), 1.5 * box.width)
+    return 2 * row.em < longer < min(TILE[0] * shorter, TILE[1] * len(image), 1.5 * box.width)

@@ -9,12 +9,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 import onnxruntime
-import regex
 
 from ktrans.contracts.geometry import Box
 from ktrans.imaging.rectify import resized
 from ktrans.inference.session import open_session
-from ktrans.language.writing import word_breaks
+from ktrans.ocr.spelling import respelt
 from ktrans.parallel import each
 from ktrans.settings import Settings
 
@@ -27,17 +26,6 @@ WIDTH_STEP = 32
 """Lines are padded to multiples of this, so that those of about one length share a batch."""
 MAX_WIDTH = 3200
 MAX_BATCH = 4
-ZERO = regex.compile(r"(?<=\d)O(?![\p{Latin}(])|(?<=^|\p{Han}\s?)O(?=[。，、；])")
-"""An O where only a zero makes sense."""
-CAPITALS = regex.compile(
-    r"(?<!\p{Latin})(?=\p{Latin}*(?:[A-Z]{2}[is]+[A-Z]|[A-Z]is+[is]*[A-Z]{2}))[A-Zis]{4,}(?!\p{Latin})"
-)
-"""A hand that writes capitals still dots its i."""
-ELL = regex.compile(r"(?<=(?<!\p{Latin})[A-Z]+)l(?![a-z])")
-DASH = regex.compile(r"(?<![—–-])[—–](?=\p{Han})")
-"""It may be the character for one, if that makes a word with the next."""
-POSSIBLE = 0.01
-"""Many faces draw l and I alike. Among capitals it is an I, if the recogniser gives that even this chance."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +78,7 @@ class Recogniser:
     def __init__(self, settings: Settings) -> None:
         self._session = open_session("ocr_recogniser", weights("rec"), settings)
         self._characters = ["", *_characters(weights("rec")), " "]
+        self._numbers = {character: number for number, character in enumerate(self._characters)}
 
     def read(self, crops: list[np.ndarray]) -> list[Reading]:
         """Each crop is one level line, in RGB."""
@@ -119,21 +108,11 @@ class Recogniser:
         best = chances.argmax(axis=1)
         edges = np.flatnonzero(np.diff(best, prepend=-1, append=-1))
         runs = [(start, end) for start, end in pairwise(edges) if best[start]]
-        letters = [self._characters[best[start]][:1] for start, _ in runs]
-        for found in ELL.finditer("".join(letters)):
-            if chances[slice(*runs[found.start()]), self._characters.index("I")].max() > POSSIBLE:
-                letters[found.start()] = "I"
-        for found in DASH.finditer(text := "".join(letters)):
-            at, start = found.start(), max(0, found.start() - 1)
-            breaks = word_breaks(text[start:at] + "一" + text[at + 1 : at + 4])
-            if (
-                at - start + 1 not in breaks
-                and chances[slice(*runs[at]), self._characters.index("一")].max() > POSSIBLE
-            ):
-                letters[at] = "一"
+        text = "".join(self._characters[best[start]][:1] for start, _ in runs)
+        confidences = [float(chances[start:end, best[start]].max()) for start, end in runs]
         return Reading(
-            CAPITALS.sub(lambda found: found[0].upper(), ZERO.sub("0", "".join(letters))),
-            [float(chances[start:end, best[start]].max()) for start, end in runs],
+            respelt(text, confidences, lambda at, other: chances[slice(*runs[at]), self._numbers[other]].max()),
+            confidences,
             [min(1.0, float(start + end) / 2 * COLUMN_WIDTH / width) for start, end in runs],
         )
 

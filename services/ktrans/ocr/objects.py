@@ -12,7 +12,7 @@ from ktrans.contracts.text import Label
 from ktrans.imaging.labels import shapes_of
 from ktrans.imaging.pixels import grow
 from ktrans.language.patterns import ADDRESS, BLANK, IDENTIFIER, LIKE_SIGNS, find_formulas
-from ktrans.language.writing import UNREAD, UNSPACED, WIDE, is_wide
+from ktrans.language.writing import UNREAD, UNSPACED, WIDE, is_english_word, is_wide
 from ktrans.ocr.networks import Reading
 from ktrans.ocr.strips import TEXT, Stretch, joined, runs
 
@@ -54,6 +54,8 @@ UNREAD_SIZE = 0.42
 DOTS = regex.compile(r"[.·]\s*[.·]\s*$")
 INDEX = 0.3
 """In ems below the baseline."""
+SOME_HAND = 0.25
+"""From this chance of handwriting, a word is prose though its letters look like a formula's."""
 CLOSING = ".,;:，。、；："
 
 
@@ -191,7 +193,8 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
             chipped or mono > SURE_CODE or CAMEL.search(text, start, end)
         )
         prose = PLAIN.fullmatch(text, start, end) or (WORDS.fullmatch(text, start, end) and not surely_code)
-        kept[start:end] = not prose
+        handwritten = stretch.hand > SOME_HAND and end - start > 1 and is_english_word(text[start:end])
+        kept[start:end] = not (prose or handwritten)
     for number in NUMBER.finditer(text):
         if (number.span() in _ranges(text, kept)) and _stands_on_baseline(stretch, characters[number.start()].column):
             kept[slice(*number.span())] = False

@@ -8,18 +8,15 @@ import numpy as np
 from ktrans.contracts.text import InlineObject, Label, Line, Role
 from ktrans.imaging.labels import among
 from ktrans.language.patterns import NUMBERING, comment_start
-from ktrans.language.writing import UNREAD
+from ktrans.language.writing import BLANK_HALF, FULL_OPENING, UNREAD
 from ktrans.ocr.gaps import wide_gaps
 from ktrans.ocr.markers import LARGEST, REACH, find_leader, find_marker
 from ktrans.ocr.networks import Reading
 from ktrans.ocr.objects import Character, boundary, characters_in, without_drawings
-from ktrans.ocr.segmenter import KINDS
 from ktrans.ocr.strips import TEXT, Stretch, runs
 
 LEGIBLE = 0.8
 """Mean confidence. Clean type reads above 0.95, and lines under this are wrong more often than right."""
-HALF_EMPTY = 0.55
-"""In ems: the blank side of a full-width bracket."""
 SOME_CODE = 0.3
 """The share of a line's ink from which it may be a line of a listing."""
 UNFIT = 0.35
@@ -167,14 +164,14 @@ def _row(stretch: Stretch, characters: list[Character]) -> Row:
     return Row(
         line,
         stretch.size,
-        float(first @ direction) - HALF_EMPTY * stretch.size * (text[0] in "【（《「“"),
+        float(first @ direction) - BLANK_HALF * stretch.size * (text[0] in FULL_OPENING),
         float(last @ direction),
         float(first @ (-direction[1], direction[0])),
         (float(bold[:end].mean()), float(bold[-end:].mean())),
         objects,
         _code_share(stretch),
         confidences=[1.0 if each.kept else each.confidence for each in characters],
-        hand=float(stretch.mean(strip.answer.kinds[KINDS.index("hand")])),
+        hand=stretch.hand,
         unsure=stretch.is_cut_off or stretch.fit < UNFIT,
         clutter=float((strip.answer.labels[core] == Label.OTHER.value).sum() / max(1, strip.ink[core].sum())),
     )

@@ -17,6 +17,7 @@ from ktrans.contracts.text import Line, Segmentation
 from ktrans.imaging.rectify import rectified
 from ktrans.language.writing import is_wide
 from ktrans.ocr.blocks import group
+from ktrans.ocr.boards import chance_on_board, is_board
 from ktrans.ocr.gaps import broken_lines, spanning_quad
 from ktrans.ocr.joiner import Joiner
 from ktrans.ocr.lines import find_lines
@@ -60,7 +61,10 @@ class OcrService:
         read = [line[0] for line in lines if len(line) == 1] + self._read(image, mended)
         rows = with_numbers_attached(list(chain.from_iterable(each(lambda pair: rows_of(*pair), read))))
         rows = assign_roles(image, rows)
-        return ReadResponse(group(rows, self._joiner.chances(image, rows)))
+        chances = self._joiner.chances(image, rows)
+        if is_board(image, rows):
+            chances = {(a, b): chance_on_board(image, rows[a], rows[b], chance) for (a, b), chance in chances.items()}
+        return ReadResponse(group(rows, chances))
 
     def segment(self, request: SegmentRequest) -> SegmentResponse:
         def segmented(line: Line) -> Segmentation:

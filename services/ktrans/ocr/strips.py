@@ -35,8 +35,6 @@ TALLEST = 1.0, 0.35
 """In ems above and below the baseline: what the recogniser is shown. Only a fraction is taller."""
 OFF_SCALE, OFF_CENTRE = 1.3, 0.25
 """A line whose size is this factor from the usual, or that lies so many ems from the middle, is segmented again."""
-OTHER_SIZE = 1.35
-"""The ratio of sizes from which the two sides of a gap are two lines."""
 ELLIPSIS = 2.5
 """In ems. A longer row of dots is a leader."""
 LEADER_LOOK = 25
@@ -156,12 +154,7 @@ class Strip:
             elif counts[left:right].sum() > SPECK * em**2:
                 spans.append([left, right])
         found = (Stretch(self, left, right) for left, right in spans if within[left:right].max() > 0.5)
-        return [
-            line
-            for whole in found
-            for line in _by_size(whole)
-            if line.right > self.inner[0] + em / 3 and line.left < self.inner[1] - em / 3
-        ]
+        return [line for line in found if line.right > self.inner[0] + em / 3 and line.left < self.inner[1] - em / 3]
 
 
 @dataclass(frozen=True, eq=False)
@@ -264,6 +257,11 @@ class Stretch:
         return float(np.percentile(fits, 35)) if fits else 0.0
 
     @property
+    def hand(self) -> float:
+        """The chance that it is written by hand."""
+        return float(self.mean(self.strip.answer.kinds[KINDS.index("hand")]))
+
+    @property
     def is_formula(self) -> bool:
         return bool(self.strip.count(Label.MATHS)[self.left : self.right].sum() > self.ink.sum() / 2)
 
@@ -297,18 +295,6 @@ class Stretch:
             round(float((self.baseline - top) / (bottom - top)), 4),
             [kinds[kind.name.lower()] for kind in FaceKind],
         )
-
-
-def _by_size(line: Stretch) -> list[Stretch]:
-    """A badge, a note or a caption may stand close beside a line of another size."""
-    prose, best, most = line.strip.count(Label.PROSE) > 0, [line], OTHER_SIZE
-    for start, end in runs(~line.ink.any(axis=0)):
-        if end - start > MARGIN * line.em:
-            sides = [replace(line, right=line.left + start), replace(line, left=line.left + end)]
-            worded = all(prose[side.left : side.right].sum() > side.em for side in sides)
-            if worded and (ratio := max(side.em for side in sides) / min(side.em for side in sides)) > most:
-                best, most = sides, ratio
-    return best
 
 
 def _alone(pixels: np.ndarray) -> np.ndarray:

@@ -9,6 +9,8 @@ import regex
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style
 from ktrans.contracts.text import Block
+from ktrans.language.writing import BLANK_HALF, FULL_CLOSING, FULL_OPENING
+from ktrans.style.markers import QUAD_MARGIN
 from ktrans.style.obstacles import Walls
 
 FLUSH = 0.22
@@ -106,14 +108,22 @@ def _shared(style: Style, other: Style) -> list[Alignment]:
     return [alignment for alignment, is_met in met.items() if is_met]
 
 
-def is_centred_heading(style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> bool:
-    """For a numbered line, with its number in its area. An item of a list has others below or above its number."""
-    in_column = any(
-        other.marker
-        and abs(other.marker.left - style.area.left) < style.size / 2
-        and other.style.size > 0.9 * style.size
+def as_typed(style: Style, block: Block, marker: Box | None) -> Style:
+    """With what its author's program counted in centring it: its number, and the blank halves of full-width marks."""
+    area, text = style.area, block.marker.text + block.text if block.marker else block.text
+    left = round(marker.left + QUAD_MARGIN * style.size) if marker else area.left
+    before, after = (round(BLANK_HALF * style.size * it) for it in (text[0] in FULL_OPENING, text[-1] in FULL_CLOSING))
+    return replace(style, area=replace(area, left=left - before, right=area.right + after))
+
+
+def is_centred(style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> bool:
+    """Beyond doubt. What starts where another block or marker of its size does may be centred by chance."""
+    starts = (
+        (other.marker or other.style.area, other.style.size)
         for other in others
+        if Alignment.CENTRE not in _shared(style, other.style) or other.marker
     )
+    in_column = any(abs(box.left - style.area.left) < style.size and size > 0.9 * style.size for box, size in starts)
     centred = _is_boxed(style, walls) or _is_on_axis(style, picture)
     return centred and not in_column and style.area.left > LEFT_MARGIN * picture.width
 

@@ -22,7 +22,7 @@ SWITCH = 1.0
 """In ems of text of which the segmenter is sure: the evidence that it takes to change weight or slant mid-line."""
 COVERED = 0.55
 """The share of a word's length that its decoration spans."""
-STRESSED = 0.4
+STRESSED = 0.3
 """Bold or vivid words count this much in choosing the main pen, which is used where emphasis finds no place."""
 VIVID = 90
 """Levels between a colour's channels."""

@@ -13,6 +13,8 @@ SHORT_SIZE = 0.1
 """A line of one em is measured this much worse."""
 WIDE_SLACK = 0.45
 """Of both. Chinese characters are an em wide in any face, so they are measured better."""
+HAND_SIZE = 0.3
+"""As a share: how far lines that a hand meant to be alike may differ."""
 POSSIBLE = 0.03
 """The least chance that a block's own look leaves to a style's kind of face, for it to take that style."""
 MOST_STYLES = 64
@@ -69,6 +71,7 @@ def _misfit(block: Measurement, group: Measurement) -> float:
     """Under 1 if the block may be of the group's style."""
     slack = SAME_SIZE + SHORT_SIZE / np.sqrt(max(block.length, 1)) + 0.3 / block.size
     slack *= WIDE_SLACK if block.wide else 1
+    slack = max(slack, HAND_SIZE * (list(FaceKind)[group.kinds.argmax()] is FaceKind.HAND))
     return float(abs(np.log(block.size / group.size)) / slack + (block.kinds[group.kinds.argmax()] <= POSSIBLE))
 
 

@@ -8,14 +8,12 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Line
 from ktrans.imaging.labels import chances_at, mapped, segmentation_of
-from ktrans.imaging.pixels import LUMA, edges_of, grow, percentile
+from ktrans.imaging.pixels import GRAINY, LUMA, edges_of, grow, percentile
 from ktrans.imaging.plane import Plane
 from ktrans.imaging.strokes import FRINGE, find_strokes
 
 FRINGE_SHARE = 0.06
 """In line heights: how far a large glyph's soft edge reaches."""
-GRAINY = 0.7
-"""The share of a background's pixels that differ from their neighbours, in a camera's picture."""
 SOLID = 4.5
 """Pixels. The middle of a stroke this wide shows its true colour, even with chroma at half size."""
 EDGED = 0.12

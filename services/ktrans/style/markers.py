@@ -25,11 +25,6 @@ QUAD_MARGIN = 0.2
 """In ems, round a marker's ink."""
 
 
-def with_marker(style: Style, marker: Box) -> Box:
-    """The area of a paragraph and its marker."""
-    return replace(style.area, left=min(style.area.left, round(marker.left + QUAD_MARGIN * style.size)))
-
-
 def after_marker(style: Style, block: Block) -> Style:
     """For Latin words. A Chinese character may follow its marker with no space, or a full-width mark's blank half."""
     if not block.marker:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.style import Style, Subject
+from ktrans.contracts.style import FaceKind, Style, Subject
 from ktrans.contracts.text import Block, Label, Line, Role
 from ktrans.imaging.labels import among, label_size, labels_in
 from ktrans.imaging.pixels import edges_of, grow, percentile
@@ -178,10 +178,13 @@ def _is_photo(pixels: np.ndarray) -> bool:
     return bool((np.abs(samples - np.median(samples, axis=0)).max(axis=1) < SAME_TONE).mean() < ONE_TONE)
 
 
-def _on_photo(edges: np.ndarray, blocked: np.ndarray, sharpness: float, size: float) -> np.ndarray:
+def _on_photo(edges: np.ndarray, blocked: np.ndarray, sharpness: float, style: Style) -> np.ndarray:
+    size = style.size
     clear = cv2.threshold(edges, 2 * FAINT_EDGE, 1, cv2.THRESH_BINARY)[1] & blocked
     # Highlights are as sharp as chalk, but small.
     sharp = _without_specks(edges > min(250, AS_SHARP * sharpness), 1.5 * size)
+    if style.kind is FaceKind.HAND:  # A long chalk line is fainter than the letters.
+        sharp |= _without_specks(edges > AS_SHARP / 2 * sharpness, 2 * size)
     return sharp | _straight(clear, round(4 * size)) | _sides(clear & (edges > BACKDROP), round(size))
 
 
@@ -218,9 +221,7 @@ class FreeSpace:
         level = min(max(FAINT_EDGE, 3 * noise, obstacles.pattern(subject)), 238)
         blocked = plane.cut(obstacles.blocked(subject.stills, level, SPECK * style.size), self.window, outside=1).copy()
         if noise and _is_photo(plane.cut(obstacles.still(subject), around)):
-            return _on_photo(
-                plane.cut(edges, self.window, outside=255), blocked, obstacles.sharpness(subject), style.size
-            )
+            return _on_photo(plane.cut(edges, self.window, outside=255), blocked, obstacles.sharpness(subject), style)
         return blocked
 
     @cached_property

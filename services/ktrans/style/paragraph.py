@@ -12,15 +12,11 @@ from uniseg.linebreak import line_break_boundaries
 
 from ktrans.contracts.style import Pen, Style
 from ktrans.language import markup
-from ktrans.language.writing import UNREAD, is_wide, squeezed, word_breaks
+from ktrans.language.writing import BLANK_HALF, FULL_CLOSING, FULL_OPENING, UNREAD, is_wide, squeezed, word_breaks
 from ktrans.style.cutouts import Cutout
 from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import Type
 
-HANGING = "，。、；：！？）》"
-"""Full-width marks whose right half is empty, and takes no room at the end of a line."""
-OPENING = tuple("（《【「“‘")
-"""Marks whose left half is empty, if they are full-width."""
 KEPT_TOGETHER = regex.compile(r"\S*[\w.]/\S+|\d\s(?=\p{L}{1,3}\b)")
 """Paths and addresses, and a number with its unit."""
 EXTENTS = {False: (0.76, 0.22), True: (0.86, 0.12)}
@@ -171,15 +167,15 @@ class Paragraph:
 
 def blank_before(run: Run) -> float:
     """In ems: what a run leaves empty at the start of a line."""
-    if run.cutout or not run.text.startswith(OPENING):
+    if run.cutout or not run.text.startswith(tuple(FULL_OPENING)):
         return 0.0
-    return 0.5 * (run.type.width(run.text[0]) > 0.9)
+    return BLANK_HALF * (run.type.width(run.text[0]) > 0.9)
 
 
 def _tail(run: Run) -> float:
     if run.cutout or not run.text:
         return 0.0
-    return run.type.width(" ") if run.text.endswith(" ") else 0.5 * (run.text[-1] in HANGING)
+    return run.type.width(" ") if run.text.endswith(" ") else BLANK_HALF * (run.text[-1] in FULL_CLOSING)
 
 
 @lru_cache(maxsize=8192)

@@ -25,12 +25,13 @@ from ktrans.language.writing import is_wide
 from ktrans.parallel import each
 from ktrans.style.alignment import (
     Neighbour,
+    as_typed,
     by_earlier_slides,
     by_lines,
     by_surroundings,
     flush,
     in_list,
-    is_centred_heading,
+    is_centred,
 )
 from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
@@ -39,7 +40,6 @@ from ktrans.style.fonts import Fonts
 from ktrans.style.glyphs import MissingGlyph, Type
 from ktrans.style.lecture_styles import Measurement, settle
 from ktrans.style.line_crop import LineCrop, lean
-from ktrans.style.markers import with_marker
 from ktrans.style.matching import SOFTNESS, FaceMatch, excerpt, match
 from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
 from ktrans.style.siblings import find_siblings
@@ -114,10 +114,12 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
         if index not in measured:
             return style
         others, marker = [neighbours[other] for other in companions(subjects, index)], neighbours[index].marker
-        if marker and subject.block.is_numbered and len(subject.block.lines) == 1:
-            whole = replace(style, area=with_marker(style, marker))
-            if is_centred_heading(whole, others, FreeSpace(obstacles, subject, whole).walls(), obstacles.picture):
-                return replace(whole, alignment=Alignment.CENTRE)
+        if len(subject.block.lines) == 1 and (subject.block.is_numbered or alignment is not Alignment.LEFT):
+            typed = as_typed(style, subject.block, marker)
+            if typed != style and is_centred(
+                typed, others, FreeSpace(obstacles, subject, typed).walls(), obstacles.picture
+            ):
+                return replace(typed, alignment=Alignment.CENTRE)
         if alignment is None:
             walls = FreeSpace(obstacles, subject, style).walls()
             alignment = by_surroundings(subject.block, style, others, walls, obstacles.picture)

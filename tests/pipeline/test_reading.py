@@ -1,0 +1,72 @@
+"""What is read as prose, and which rows make one paragraph."""
+
+import cv2
+import numpy as np
+import pytest
+
+from ktrans.contracts.geometry import Box
+from ktrans.contracts.style import FaceKind
+from ktrans.contracts.text import Role
+from lectures.slides import BLUE, RED, WHITE, YELLOW, Slide, Text, rectangle, texture
+
+SIZE = (960, 540)
+BODY = Text("今天讲线性回归", 80, 250, 32)
+
+
+def prose(rig, slide):
+    return [block.text for block in rig.blocks(slide.picture()) if block.role is not Role.VERBATIM]
+
+
+def photograph(box):
+    def draw(picture):
+        channels = [texture((box.width, box.height), (90,) * 3, 35, 6, seed)[..., 0] for seed in range(3)]
+        picture[box.slices] = np.dstack(channels)
+
+    return draw
+
+
+def test_small_writing_in_a_photograph_stays_and_a_caption_on_one_is_prose(rig):
+    shapes = [photograph(Box(480, 40, 900, 250)), photograph(Box(480, 290, 900, 500))]
+    texts = [BODY, Text("欢迎光临本店", 600, 140, 14, WHITE), Text("实验装置", 600, 400, 36, WHITE, bold=True)]
+    assert prose(rig, Slide(texts, shapes=shapes)) == [BODY.words, "实验装置"]
+
+
+def test_a_school_s_name_over_its_english_name_is_a_logo_wherever_it_stands(rig):
+    logo = [Text("东海理工大学", 380, 90, 36, BLUE), Text("EASTERN SEA UNIVERSITY", 382, 114, 17, BLUE)]
+    assert prose(rig, Slide([*logo, BODY, Text("东海理工大学", 80, 350, 32)])) == [BODY.words, "东海理工大学"]
+
+
+def test_a_word_on_an_app_s_tile_is_a_logo(rig):
+    slide = Slide([BODY, Text("小蓝本", 885, 503, 17, WHITE, True)], shapes=[rectangle(Box(880, 466, 941, 527), RED)])
+    assert prose(rig, slide) == [BODY.words]
+
+
+def test_a_title_with_a_divider_is_one_block(rig):
+    assert [text.replace(" ", "") for text in prose(rig, Slide([Text("自体实验 | 胃溃疡", 60, 200, 44)]))] == [
+        "自体实验|胃溃疡"
+    ]
+
+
+def test_a_small_note_close_to_a_title_takes_none_of_its_strokes(rig):
+    slide = Slide([Text("旧配置", 80, 200, 56), Text(".eslintrc", 256, 172, 26, (120, 120, 120))])
+    assert [block.role for block in rig.blocks(slide.picture()) if "旧配置" in block.text] == [Role.PROSE]
+
+
+def test_slashes_in_a_sentence_start_no_comment(rig):
+    assert (
+        len(rig.blocks(Slide([Text("The sign for floor division is // and it rounds down", 60, 200)]).picture())) == 1
+    )
+
+
+@pytest.mark.parametrize("ruled", [False, True])
+def test_a_wavy_line_parts_two_rows_on_a_board(rig, ruled):
+    def rule(picture):
+        along = np.arange(70, 520)
+        cv2.polylines(picture, [np.int32(np.column_stack([along, 212 + 3 * np.sin(along / 9)]))], False, YELLOW, 2)
+
+    rows = [
+        Text(words, 100, y, 32, YELLOW, kind=FaceKind.HAND)
+        for words, y in (("We count all of the", 196), ("events in a year", 250))
+    ]
+    slide = Slide(rows, texture(SIZE, (50, 90, 80), 6, 1), shapes=[rule] * ruled)
+    assert len(prose(rig, slide)) == 1 + ruled
