@@ -1,13 +1,18 @@
 """A slide is read as a page, and set again as one."""
 
-import tracemalloc
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, FaceKind
 from ktrans.contracts.text import DoubtKind, Role
+from ktrans.script.file import load_script
 from lectures.slides import BLACK, BLUE, NAVY, RED, WHITE, YELLOW, Slide, Text, rectangle, texture
 from tests.pipeline.rig import differs, found_at, ink_box, letters
 
@@ -358,17 +363,19 @@ def test_markup_places_emphasis_and_breaks_a_line(rig):
     assert abs(yellow.left - 144) < 8 and abs(yellow.width - 88) < 8 and rig.read(out.after) == "先核对一下"
 
 
-def test_a_table_of_400_cells_takes_little_memory(rig):
+def test_a_table_of_400_cells_takes_little_memory(tmp_path):
     cells = [Box(40 + 92 * x, 40 + 50 * y, 132 + 92 * x, 90 + 50 * y) for x in range(20) for y in range(20)]
     picture = Slide([], size=(1920, 1080), shapes=[rectangle(cell, None, BLACK) for cell in cells]).picture()
     word = Slide([Text("数据", 20, 32, 24)], size=(88, 46)).picture()
     for cell in cells:
         picture[cell.grown(-2).slices] = word
-    tracemalloc.start()
-    out = rig.still(picture, {"数据": "Data"}, "en")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert sum(track.painter is not None for track in out.script.tracks) == 400 and peak < 400e6
+    Image.fromarray(picture).save(tmp_path / "table.png")
+    (tmp_path / "memory.tsv").write_text("数据\tData\n")
+    options = "--to", "en", "--translator", "none", "--memory", "memory.tsv", "--script", "script.json"
+    command = [Path(sys.executable).with_name("ktrans"), "translate", "table.png", *options]
+    _, status, usage = os.wait4(subprocess.Popen(command, cwd=tmp_path).pid, 0)
+    assert status == 0 and usage.ru_maxrss * 1024 < 800e6
+    assert sum(track.painter is not None for track in load_script(tmp_path / "script.json").tracks) == 400
 
 
 def test_a_display_formula_makes_room_for_the_sentence_above_it(rig):

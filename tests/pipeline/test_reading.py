@@ -37,7 +37,7 @@ def test_a_school_s_name_over_its_english_name_is_a_logo_wherever_it_stands(rig)
 
 
 def test_a_word_on_an_app_s_tile_is_a_logo(rig):
-    slide = Slide([BODY, Text("小蓝本", 885, 503, 17, WHITE, True)], shapes=[rectangle(Box(880, 466, 941, 527), RED)])
+    slide = Slide([BODY, Text("小蓝本", 879, 500, 19, WHITE, True)], shapes=[rectangle(Box(872, 458, 943, 529), RED)])
     assert prose(rig, slide) == [BODY.words]
 
 

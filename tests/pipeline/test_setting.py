@@ -139,7 +139,7 @@ def test_a_faint_grid_runs_on_through_erased_text(rig):
     out = rig.still(Slide([text], paper), {text.plain: "估计"}, "zh")
     rest = replace(text.box(SIZE), left=250)
     lines = paper[rest.slices][..., 0] < 250
-    assert (out.after[rest.slices][..., 0][lines] < 250).mean() > 0.8
+    assert (out.after[rest.slices][..., 0][lines] < 250).mean() > 0.95
     assert not differs(out.after, paper, rest, 16).any()
 
 

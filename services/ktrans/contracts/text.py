@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 
 import numpy as np
 
@@ -73,19 +74,19 @@ class Line:
     def points(self) -> np.ndarray:
         return np.array([(point.x, point.y) for point in self.quad])
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box.around(self.points)
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(np.linalg.norm(self.points[1] - self.points[0]))
 
-    @property
+    @cached_property
     def height(self) -> float:
         return float(np.linalg.norm(self.points[3] - self.points[0]))
 
-    @property
+    @cached_property
     def angle(self) -> float:
         """The writing direction, in radians clockwise from the x axis."""
         x, y = self.points[1] - self.points[0]
@@ -146,7 +147,7 @@ class Block:
         """All that is erased and drawn again."""
         return [part for part in (self.marker, *self.lines, self.leader) if part]
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box.union(line.box for line in self.lines)
 

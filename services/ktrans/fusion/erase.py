@@ -112,7 +112,7 @@ def _from_earlier(text: _Text, earlier: np.ndarray) -> Filling:
 def _from_page(text: _Text, page: Page) -> Filling:
     distance, furthest = text.distance, text.furthest
     # Between outlined letters, the page itself passes for strokes.
-    kept = text.kept(text.foreign & page.off)
+    kept = text.kept(text.foreign & page.off) & ~_glyph_edges(text, page)
     other = page.structures(distance > furthest, distance > 2, furthest)
     reach = _reach(text.crop - page.colours, distance, ~kept & ~other, furthest, max(HALO, 3 * page.roughness))
     if (faint := page.off & text.inside & ~other & ~kept & (distance > 2)).any():
@@ -125,7 +125,15 @@ def _from_page(text: _Text, page: Page) -> Filling:
     broad = cv2.morphologyEx(other.view(np.uint8), cv2.MORPH_OPEN, np.ones((round(1.5 * furthest),) * 2, np.uint8)) > 0
     core |= grow(broad, 4 * furthest) & (distance <= max(reach + 1, 3.5)) & ~kept
     filled = page.fill(core, hole | core | kept, other & ~core)
-    return with_rules(text.crop, filled, hole | core, distance, kept), hole | core
+    return with_rules(text.crop, filled, hole | core, distance), hole | core
+
+
+def _glyph_edges(text: _Text, page: Page) -> np.ndarray:
+    """Where a faint rule meets a glyph, what is far stronger than the rule is the glyph's."""
+    away, clear = strongest(cv2.absdiff(text.crop.astype(np.float32), page.colours)), text.distance > BLEED
+    if not (text.foreign & clear).any():
+        return np.zeros_like(clear)
+    return ~clear & (away > 2 * away[text.foreign & clear].max())
 
 
 def _from_texture(text: _Text, far: np.ndarray) -> Filling:

@@ -6,8 +6,8 @@ from ktrans.imaging.pixels import LUMA
 
 FAINTEST = 3
 """Levels. Codec noise along a row comes to less."""
-STEADY = 0.85
-"""The share of what shows of a row or a column in which a rule must be seen."""
+STEADY = 0.7
+"""The share of what shows of a row or a column in which a rule must be seen. Others cross it."""
 CLEAR = 3
 """Pixels from the glyphs, beyond which their soft edges no longer show."""
 SHOWN = 8
@@ -16,11 +16,9 @@ WIDEST = 7
 """Pixels."""
 
 
-def with_rules(
-    crop: np.ndarray, filled: np.ndarray, hole: np.ndarray, distance: np.ndarray, foreign: np.ndarray
-) -> np.ndarray:
+def with_rules(crop: np.ndarray, filled: np.ndarray, hole: np.ndarray, distance: np.ndarray) -> np.ndarray:
     """`distance` is from the glyphs. A rule shows alike wherever its row or column is clear of them."""
-    shown, result = (distance > CLEAR) & ~foreign, filled.copy()
+    shown, result = distance > CLEAR, filled.copy()
     _carry(crop, result, hole, shown)
     _carry(crop.transpose(1, 0, 2), result.transpose(1, 0, 2), hole.T, shown.T)
     return result

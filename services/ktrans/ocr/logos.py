@@ -55,9 +55,12 @@ def _is_brushed_school(row: Row) -> bool:
 def _is_school(row: Row, rows: list[Row]) -> bool:
     """Wherever it stands. Either of its two names may be misread."""
     return is_wide(row.line.text) and any(
-        other.line.text.isupper() and other.em < 0.7 * row.em and other.line.length > 0.6 * row.line.length
+        _is_tagline(other, row) and other.line.length > 0.6 * row.line.length
         for other in rows
-        if _is_tagline(other, row) and (SCHOOL.search(other.line.text) or SCHOOL.search(row.prose))
+        if other.em < 0.7 * row.em
+        and other.line.text.isupper()
+       
+        if SCHOOL.search(other.line.text) or SCHOOL.search(row.prose)
     )
 
 
@@ -98,4 +101,4 @@ def _is_on_tile(image: np.ndarray, row: Row) -> bool:
     _, shapes = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
     tile = Box.of_mask(shapes == np.bincount(shapes[own][alike[own]], minlength=1).argmax())
     longer, shorter = max(tile.width, tile.height), min(tile.width, tile.height)
-    return 2 * row.em < longer < min(TILE[0] * shorter, TILE[1] * len(image), 1.5 * box.width)
+    return 1.5 * row.em < longer < min(TILE[0] * shorter, TILE[1] * len(image), 2 * box.width)

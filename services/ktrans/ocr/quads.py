@@ -80,6 +80,8 @@ def _joined(quads: list[np.ndarray]) -> list[np.ndarray]:
 
 
 def _continues(before: np.ndarray, after: np.ndarray) -> bool:
+    if before[3, 1] < after[0, 1] or after[3, 1] < before[0, 1]:
+        return False
     if any(quad[0, 1] != quad[1, 1] or runs_upright(quad) for quad in (before, after)):
         return False
     left, right = Box.around(before), Box.around(after)

@@ -9,7 +9,7 @@ import regex
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style
 from ktrans.contracts.text import Block
-from ktrans.language.writing import BLANK_HALF, FULL_CLOSING, FULL_OPENING
+from ktrans.language.writing import BLANK_HALF, FULL_CLOSING, FULL_OPENING, is_wide
 from ktrans.style.markers import QUAD_MARGIN
 from ktrans.style.obstacles import Walls
 
@@ -108,12 +108,15 @@ def _shared(style: Style, other: Style) -> list[Alignment]:
     return [alignment for alignment, is_met in met.items() if is_met]
 
 
-def as_typed(style: Style, block: Block, marker: Box | None) -> Style:
-    """With what its author's program counted in centring it: its number, and the blank halves of full-width marks."""
+def as_typed(style: Style, block: Block, marker: Box | None) -> list[Style]:
+    """What its author's program may have centred: it with its number, and with the blank halves of full-width marks."""
     area, text = style.area, block.marker.text + block.text if block.marker else block.text
     left = round(marker.left + QUAD_MARGIN * style.size) if marker else area.left
-    before, after = (round(BLANK_HALF * style.size * it) for it in (text[0] in FULL_OPENING, text[-1] in FULL_CLOSING))
-    return replace(style, area=replace(area, left=left - before, right=area.right + after))
+    blank = round(BLANK_HALF * style.size) * is_wide(text)
+    lefts = {left, left - blank * (text[0] in FULL_OPENING + "(")}
+    rights = {area.right, area.right + blank * (text[-1] in FULL_CLOSING + ")?!:")}
+    areas = [replace(area, left=left, right=right) for left in sorted(lefts) for right in sorted(rights, reverse=True)]
+    return [replace(style, area=each) for each in areas if each != area]
 
 
 def is_centred(style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> bool:

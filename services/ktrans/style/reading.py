@@ -114,14 +114,14 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
         if index not in measured:
             return style
         others, marker = [neighbours[other] for other in companions(subjects, index)], neighbours[index].marker
-        if len(subject.block.lines) == 1 and (subject.block.is_numbered or alignment is not Alignment.LEFT):
-            typed = as_typed(style, subject.block, marker)
-            if typed != style and is_centred(
-                typed, others, FreeSpace(obstacles, subject, typed).walls(), obstacles.picture
-            ):
-                return replace(typed, alignment=Alignment.CENTRE)
+        if alignment is Alignment.LEFT and not subject.block.is_numbered:
+            return replace(style, alignment=alignment)
+        walls = FreeSpace(obstacles, subject, style).walls()
+        if len(subject.block.lines) == 1:
+            for typed in as_typed(style, subject.block, marker):
+                if is_centred(typed, others, walls, obstacles.picture):
+                    return replace(typed, alignment=Alignment.CENTRE)
         if alignment is None:
-            walls = FreeSpace(obstacles, subject, style).walls()
             alignment = by_surroundings(subject.block, style, others, walls, obstacles.picture)
         return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
 
