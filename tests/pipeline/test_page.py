@@ -1,6 +1,5 @@
 """A slide is read as a page, and set again as one."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +40,14 @@ def longest_dark_run(picture):
     dark = np.pad(picture.max(axis=2) < 150, ((0, 0), (1, 1))).astype(int)
     edges = np.argwhere(np.diff(dark))[:, 1].reshape(-1, 2)
     return int(np.diff(edges).max(initial=0))
+
+
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+"""Through a small process, since a child starts with its parent's peak."""
 
 
 def test_struck_words_stay_struck(rig):
@@ -370,11 +377,11 @@ def test_a_table_of_400_cells_takes_little_memory(tmp_path):
     for cell in cells:
         picture[cell.grown(-2).slices] = word
     Image.fromarray(picture).save(tmp_path / "table.png")
-    (tmp_path / "memory.tsv").write_text("数据\tData\n")
+    (tmp_path / "memory.tsv").write_text("zh\ten\n数据\tData\n")
     options = "--to", "en", "--translator", "none", "--memory", "memory.tsv", "--script", "script.json"
     command = [Path(sys.executable).with_name("ktrans"), "translate", "table.png", *options]
-    _, status, usage = os.wait4(subprocess.Popen(command, cwd=tmp_path).pid, 0)
-    assert status == 0 and usage.ru_maxrss * 1024 < 800e6
+    peak = subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, *command], cwd=tmp_path).split()[-1]
+    assert int(peak) * 1024 < 800e6
     assert sum(track.painter is not None for track in load_script(tmp_path / "script.json").tracks) == 400
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import FaceKind
-from ktrans.contracts.text import Role
+from ktrans.contracts.text import DoubtKind, Role
 from lectures.slides import BLUE, RED, WHITE, YELLOW, Slide, Text, rectangle, texture
 
 SIZE = (960, 540)
@@ -70,3 +70,27 @@ def test_a_wavy_line_parts_two_rows_on_a_board(rig, ruled):
     ]
     slide = Slide(rows, texture(SIZE, (50, 90, 80), 6, 1), shapes=[rule] * ruled)
     assert len(prose(rig, slide)) == 1 + ruled
+
+
+def test_the_number_of_a_section_or_a_figure_is_no_formula(rig):
+    blocks = rig.blocks(Slide([Text("见 2.3.3 节和图 2-18 的说明", 60, 200, 36)]).picture())
+    assert [block.objects for block in blocks] == [[]]
+
+
+def test_the_lettering_of_a_seal_stays(rig):
+    slide = Slide([BODY, Text("东海大学", 22, 54, 14, BLUE)], shapes=[lambda it: cv2.circle(it, (50, 48), 40, BLUE, 2)])
+    assert prose(rig, slide) == [BODY.words]
+
+
+def test_a_formula_that_wraps_after_its_relation_is_one_paragraph(rig):
+    slide = Slide([Text("对于可行集的一个子集，存在一点使得 f(x*) ≤\nf(x), ∀x ∈ S", 60, 200, 36)])
+    assert len(rig.blocks(slide.picture())) == 1
+
+
+def test_an_unsure_reading_that_the_memory_leaves_unchanged_is_still_flagged(rig, monkeypatch):
+    monkeypatch.setattr("ktrans.pipeline.compose.SURE_READING", 1.1)
+    out = rig.still(
+        Slide([Text("Gradient descent", 60, 200), Text("已经是中文", 60, 300)]), {}, "zh", source_language="en"
+    )
+    same = rig.still(Slide([Text("Gradient descent", 60, 200)]), {"Gradient descent": "Gradient descent"}, "zh")
+    assert same.doubts("Gradient") == {DoubtKind.UNSURE_READING} and not out.doubts("中文")

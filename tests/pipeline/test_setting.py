@@ -153,3 +153,28 @@ def test_a_formula_that_a_translation_lacks_is_still_shown_and_flagged(rig):
 def test_emphasis_that_finds_no_place_does_not_make_a_whole_line_bold(rig):
     text = Text("*Write very clear comments* to guide it", 80, 200, 34)
     assert rig.still(Slide([text]), {}, "zh").script.tracks[0].style.pen.weight == 400
+
+
+def test_a_cell_ends_where_the_rules_of_its_table_do(rig):
+    rules = [rectangle(Box(200, y, 700, y + 2), BLACK) for y in (150, 215)]
+    slide = Slide([Text("模型", 220, 195, 30), Text("平均弹性", 560, 195, 30)], shapes=rules)
+    out = rig.still(slide, {"模型": "Model", "平均弹性": "Mean elasticity"}, "en")
+    assert "elasticity" in rig.read(out.after) and ink_box(out.after, slide.clean()).right <= 700
+
+
+def test_a_pale_chip_at_the_end_of_a_line_moves_with_its_code(rig):
+    code = Text("Mul(x, y)", 456, 200, 26, kind=FaceKind.MONO)
+    chip = code.box(SIZE).grown(14, 8)
+    slide = Slide([Text("Symbolic differentiation:", 110, 200, 30), code], shapes=[rectangle(chip, (240, 240, 242))])
+    (block,) = rig.blocks(slide.picture())
+    out = rig.still(slide, {block.text: "微分：Mul(x, y)"}, "zh")
+    assert (out.after[chip.slices] > 250).all() and (out.after[chip.top + 3, 150:400, 0] < 245).sum() > 100
+
+
+def test_a_bold_title_keeps_its_size_and_place_when_the_body_shrinks(rig):
+    box = Box(50, 120, 230, 200)
+    slide = Slide([Text("前言", 60, 80, 30, bold=True), Text("这个主题", 60, 170, 30)], shapes=[rectangle(box, RED)])
+    alone = rig.still(Slide(slide.texts[:1]), {"前言": "Preface"}, "en").after
+    out = rig.still(slide, {"前言": "Preface", "这个主题": "Characterisation"}, "en")
+    head = Box(0, 0, 960, 110)
+    assert abs(ink_box(out.after, slide.clean(), head).width - ink_box(alone, slide.clean(), head).width) < 4

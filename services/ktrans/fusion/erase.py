@@ -112,13 +112,14 @@ def _from_earlier(text: _Text, earlier: np.ndarray) -> Filling:
 def _from_page(text: _Text, page: Page) -> Filling:
     distance, furthest = text.distance, text.furthest
     # Between outlined letters, the page itself passes for strokes.
-    kept = text.kept(text.foreign & page.off) & ~_glyph_edges(text, page)
+    kept = text.kept(text.foreign & page.off)
     other = page.structures(distance > furthest, distance > 2, furthest)
     reach = _reach(text.crop - page.colours, distance, ~kept & ~other, furthest, max(HALO, 3 * page.roughness))
     if (faint := page.off & text.inside & ~other & ~kept & (distance > 2)).any():
         # Hairlines too pale to count as ink still show on a plain page.
         distance = np.minimum(distance, cv2.distanceTransform((~faint).view(np.uint8), cv2.DIST_L2, 3) + 2.1)
     core = (distance <= min(reach, 2)) & ~kept & (text.glyphs | ~grow(other, 1))
+    core |= _glyph_edges(text, page, kept | other)
     margin = max(reach + 1, RINGING if page.flat else min(RINGING, furthest) * (page.roughness < ROUGH))
     hole = core | ((distance <= margin) & ~kept & ~grow(other, 1) & ~(page.off & (distance > furthest)))
     # On a broad shape, the glyphs' ringing goes too. A thin rule has nothing else to be filled from.
@@ -128,12 +129,12 @@ def _from_page(text: _Text, page: Page) -> Filling:
     return with_rules(text.crop, filled, hole | core, distance), hole | core
 
 
-def _glyph_edges(text: _Text, page: Page) -> np.ndarray:
+def _glyph_edges(text: _Text, page: Page, rules: np.ndarray) -> np.ndarray:
     """Where a faint rule meets a glyph, what is far stronger than the rule is the glyph's."""
     away, clear = strongest(cv2.absdiff(text.crop.astype(np.float32), page.colours)), text.distance > BLEED
-    if not (text.foreign & clear).any():
+    if not (rules & clear).any():
         return np.zeros_like(clear)
-    return ~clear & (away > 2 * away[text.foreign & clear].max())
+    return ~clear & (away > 2 * away[rules & clear].max())
 
 
 def _from_texture(text: _Text, far: np.ndarray) -> Filling:

@@ -50,7 +50,7 @@ NUMBERING = regex.compile(
         (?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[.)）、．](?=\s*[^\d\s.]|\s+\d|\s*$)(?<!\p{L}\.(?=[^\s\p{Han}])|\p{Lu}\.(?=\s\p{Ll}{3}))
       | [(（](?:\d{1,2}|[a-hA-H]|[ivx]{1,4})[)）]
       | [①-⑳。•·∙‣⁃▪■□●○◦◆◇►▶➢➤※✓←→⇒]
-      | [-–—*](?=\s|\p{Han}|\p{Lu}\p{Ll})
+      | [-–—*>](?=\s|\p{Han}|\p{Lu}\p{Ll})(?<!>(?=\s+\P{Lu}))
     )\s*""",
     regex.VERBOSE,
 )
@@ -64,6 +64,7 @@ RELATING = "=≠≈≤≥∈∉⊂⊆×·"
 OPERAND = regex.compile(r"\p{Lu}\p{L}{0,2}(?:\P{L}\S*)?")
 """A set or a matrix with its superscript reads as a short word."""
 SMALL_WORDS = frozenset({"a", "A", "I"})
+ACRONYM = regex.compile(r"[A-Z]{3,}")
 LIKE_SIGNS = frozenset("一二三十口丁丨入卜厂个")
 """Characters that, standing alone, are more often a minus, an equals sign, a plus, an arrow or a box."""
 UNSURE = 0.6
@@ -113,7 +114,11 @@ def find_formulas(text: str, confidences: list[float]) -> list[TextRange]:
     for run in runs:
         if len(run) > 1 and run[-1][0] in SMALL_WORDS and not OPERATOR.match(run[-2][0][-1]):
             run = run[:-1]
-        if len(run) > 1 and run[0][0] in SMALL_WORDS and not OPERATOR.match(run[1][0]):
+        if (
+            len(run) > 1
+            and (run[0][0] in SMALL_WORDS or ACRONYM.fullmatch(run[0][0]))
+            and not OPERATOR.match(run[1][0])
+        ):
             run = run[1:]
         if run:
             start = run[0].start()

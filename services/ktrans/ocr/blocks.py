@@ -5,7 +5,7 @@ from dataclasses import replace
 from ktrans.contracts.text import Block, InlineObject, Role
 from ktrans.language.markup import placeholder
 from ktrans.language.patterns import CARRIES_ON, RUNS_ON, is_code
-from ktrans.language.writing import UNREAD, unwrapped
+from ktrans.language.writing import UNREAD, is_wide, unwrapped
 from ktrans.ocr.rows import Row
 
 DISPLAY = 2.2
@@ -14,6 +14,8 @@ SIZES = 1.4
 """The joiner has never seen rows that differ by more, and they are never one paragraph."""
 UNLIKELY = 0.02
 """Under this chance, the rows' places rule a join out whatever their words."""
+FULL_ROW = 17
+"""In ems. Shorter rows of one length may be verses or slogans."""
 DOUBTFUL = 0.4, 0.6
 """Between these chances a join is flagged, whichever way it went."""
 
@@ -25,18 +27,15 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
         first, second = rows[upper], rows[lower]
         # A sentence may end in a formula on a row of its own, but what stands under a formula does not go on from it.
         opens = first.role is not Role.VERBATIM or upper in following.values()
-        if second.role is Role.VERBATIM and (
-            second.line.height > DISPLAY * second.em or second.code > 0.5 or is_code(second.line.text)
-        ):
+        cut_short = chance > UNLIKELY and _is_cut_short(first, second)
+        is_listing = second.code > 0.5 or (is_code(second.line.text) and not cut_short)
+        if second.role is Role.VERBATIM and (second.line.height > DISPLAY * second.em or is_listing):
             continue
         if not opens or lower in following.values() or second.listed or not 1 / SIZES < first.em / second.em < SIZES:
             continue
-        cut_formula = RUNS_ON.search(first.line.text) and second.prose.startswith(UNREAD)
-        if (cut_formula or CARRIES_ON.match(second.line.text)) and chance > UNLIKELY:
-            chance = 1.0
-        if chance > 0.5:
+        if chance > 0.5 or cut_short:
             following[upper] = lower
-        if DOUBTFUL[0] < chance < DOUBTFUL[1]:
+        if DOUBTFUL[0] < chance < DOUBTFUL[1] and not cut_short:
             doubtful.add(upper)
     blocks = []
     for start in sorted(set(range(len(rows))) - set(following.values())):
@@ -45,6 +44,14 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
             chain.append(following[chain[-1]])
         blocks.append(_block([rows[at] for at in chain], not doubtful.isdisjoint(chain)))
     return _in_reading_order(blocks)
+
+
+def _is_cut_short(upper: Row, lower: Row) -> bool:
+    """In the middle of a formula, before its own stop, or at the margin that two long Chinese rows both fill."""
+    in_formula = RUNS_ON.search(upper.line.text) and lower.prose.startswith(UNREAD)
+    justified = max(abs(upper.left - lower.left), abs(upper.right - lower.right)) < upper.em / 3
+    full = justified and upper.right - upper.left > FULL_ROW * upper.em and is_wide(upper.line.text[-1])
+    return bool(in_formula or full or CARRIES_ON.match(lower.line.text))
 
 
 def _block(chain: list[Row], doubtful: bool) -> Block:

@@ -14,6 +14,8 @@ from ktrans.ocr.strips import TEXT, joined, runs
 
 TALLEST_BAND, OVERHANG = 1.75, 0.45
 """In ems: a highlight's height, and how far it or an underline passes the line's ends. More is a shape, or a rule."""
+CHIP_PADDING = 0.3
+"""In ems: how much further a chip may pass them."""
 PADDING = 0.2
 """In ems. What passes both ends of a line by this much is a button or a label."""
 SAME_TONE = 0.45
@@ -33,12 +35,16 @@ THICKEST_RULE = 0.14
 
 
 def settle_bands(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float) -> None:
+    """Code is looked at too, since a pale chip that is missed would stay behind when its code moves."""
     claimed, inked = labels == Label.BAND.value, grow(among(labels, *TEXT), 1)
     labels[claimed] = Label.BACKGROUND.value
+    code = (labels == Label.CODE.value).view(np.uint8)
+    claimed |= (cv2.morphologyEx(code, cv2.MORPH_CLOSE, np.ones((1, round(em) | 1), np.uint8)) > 0) & (labels == 0)
     for left, right in joined(runs(claimed.any(axis=0)), em / 2):
         seeds = np.zeros_like(claimed)
         seeds[:, left:right] = (claimed & ~inked)[:, left:right]
         outside = ~grow(claimed, 2) & ~inked & (labels == 0)
+        outside[:, left:right] &= ~grow(claimed, em / 2)[:, left:right]
         outside[:, : max(0, round(left - em))] = outside[:, round(right + em) :] = False
         if seeds.sum() < em or not outside.any():
             continue
@@ -54,7 +60,8 @@ def settle_bands(pixels: np.ndarray, labels: np.ndarray, own: Box, em: float) ->
         padded = max(box.left - own.left, own.right - box.right) < (OVERHANG - PADDING) * em
         rim = labels[(box.grown(3) & Box.of(labels)).slices] == Label.OTHER.value
         bordered = rim.sum() > box.width and box.width > own.width - 4 * OVERHANG * em
-        if box.area and box == box & own and not (padded or bordered) and box.height < TALLEST_BAND * em:
+        reach = own.grown(CHIP_PADDING * em * bool(code[:, left:right].any()), 0)
+        if box.area and box == box & reach and not (padded or bordered) and box.height < TALLEST_BAND * em:
             place = labels[(box.grown(1) & Box.of(labels)).slices]
             place[place == Label.BACKGROUND.value] = Label.BAND.value
 

@@ -8,7 +8,7 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
 from ktrans.imaging.pixels import grow
-from ktrans.ocr.segmenter import HEIGHT, Segmenter
+from ktrans.ocr.segmenter import EM, HEIGHT, Segmenter
 from ktrans.ocr.strips import MIDDLE, OFF_CENTRE, POOR_FIT, Stretch, Strip
 from ktrans.parallel import each
 
@@ -16,6 +16,8 @@ LOOKS = 3
 """The most times that one line is segmented, each with a better quad."""
 SIZES = 2.2
 """The ratio of two lines' sizes beyond which neither is part of the other. A photo may pass for giant type."""
+GROWTH = 1.6
+"""The most by which a line may seem larger at a second look, unless it was too large for the first."""
 LIMIT = 3
 """In ems: the widest limit or index."""
 TALL_SIGN = 1.2
@@ -39,7 +41,9 @@ def find_lines(
 
     def look_again(group: tuple[Stretch, np.ndarray | None]) -> list[Stretch]:
         line, quad = group
-        return [line] if quad is None else _segmented(segmenter, image, quad, line.strip.vertical).lines() or [line]
+        again = [] if quad is None else _segmented(segmenter, image, quad, line.strip.vertical).lines()
+        # In a taller strip, close-set lines may run together into one of giant type.
+        return [each for each in again if each.size < GROWTH * line.size or line.em > GROWTH * EM] or [line]
 
     for _ in range(LOOKS - 1):
         lines = list(chain.from_iterable(each(look_again, _grouped(lines))))
@@ -110,9 +114,8 @@ def _absorbed(line: Stretch, main: Stretch) -> bool:
     claimed = share * grow(main.strip.ink, 1)[y, x].mean()
     smaller = line.box.width * line.strip.zoom < LIMIT * main.size and share > 0.98
     beside = slice(max(0, round(x.min() - main.em)), round(x.max() + main.em))
-    if claimed < CLAIMED and not (
-        smaller and main.strip.count(Label.MATHS)[beside].any() and (line.is_formula or claimed > 0.1)
-    ):
+    is_index = smaller and main.strip.count(Label.MATHS)[beside].any() and (line.is_formula or claimed > 0.1)
+    if claimed < CLAIMED and not (is_index or (share > 0.9 and _is_limit(line, main))):
         return False
     labels = main.strip.answer.labels
     labels[y, x] = np.where(main.strip.ink[y, x], labels[y, x], Label.MATHS.value)

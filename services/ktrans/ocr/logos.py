@@ -7,7 +7,7 @@ import regex
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import FaceKind
 from ktrans.imaging.labels import segmentation_of
-from ktrans.imaging.pixels import edges_of, strongest
+from ktrans.imaging.pixels import edges_of
 from ktrans.language.patterns import words
 from ktrans.language.writing import UNREAD, is_wide
 from ktrans.ocr.rows import LEGIBLE, Row
@@ -20,8 +20,8 @@ SCHOOL = regex.compile(rf"(?:大[学學]|[学學]院)[\s{UNREAD}]*$|(?i:UNIV|INS
 """A Chinese school's logo is its name, written with a brush, over its English name in small capitals."""
 TITLE_EM = 0.04
 """Of the picture's height. Larger text in the top left corner is a title, even beside an icon."""
-TILE = 1.3, 0.14
-"""The greatest ratio of an app icon's sides, and its greatest share of the picture's height."""
+SEAL = 1.5, 0.18
+"""The greatest ratio of an emblem's sides, and its greatest share of the picture's height."""
 STRONG_EDGE = 40
 """Levels."""
 
@@ -44,7 +44,9 @@ def _is_name(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
     text, at_right = row.line.text, row.line.box.centre.x > image.shape[1] / 2
     is_seal = row.line.confidence < LEGIBLE and len(text) < 4
     is_wordmark = at_right and not is_wide(text) and text.isalpha() and (text.islower() or not words(text))
-    return is_seal or is_wordmark or _is_brushed_school(row) or _has_emblem(image, row, rows) or _is_on_tile(image, row)
+    return (
+        is_seal or is_wordmark or _is_brushed_school(row) or _has_emblem(image, row, rows) or _is_in_emblem(image, row)
+    )
 
 
 def _is_brushed_school(row: Row) -> bool:
@@ -57,9 +59,7 @@ def _is_school(row: Row, rows: list[Row]) -> bool:
     return is_wide(row.line.text) and any(
         _is_tagline(other, row) and other.line.length > 0.6 * row.line.length
         for other in rows
-        if other.em < 0.7 * row.em
-        and other.line.text.isupper()
-       
+        if other.em < 0.7 * row.em and other.line.text.isupper()
         if SCHOOL.search(other.line.text) or SCHOOL.search(row.prose)
     )
 
@@ -90,15 +90,15 @@ def _has_emblem(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
     )
 
 
-def _is_on_tile(image: np.ndarray, row: Row) -> bool:
-    """A small square or disc of one colour, which its one word fills."""
-    box = row.line.box & Box.of(image)
-    window = box.grown(TILE[1] * len(image)) & Box.of(image)
-    if not box.area or " " in row.line.text:
-        return False
-    pixels, own = image[window.slices], box.within(window).slices
-    alike = strongest(cv2.absdiff(pixels, np.full_like(pixels, np.median(pixels[own], axis=(0, 1))))) < STRONG_EDGE
-    _, shapes = cv2.connectedComponents(alike.view(np.uint8), connectivity=4)
-    tile = Box.of_mask(shapes == np.bincount(shapes[own][alike[own]], minlength=1).argmax())
-    longer, shorter = max(tile.width, tile.height), min(tile.width, tile.height)
-    return 1.5 * row.em < longer < min(TILE[0] * shorter, TILE[1] * len(image), 2 * box.width)
+def _is_in_emblem(image: np.ndarray, row: Row) -> bool:
+    """Does the ring of a seal, or the side of an app's tile, run round it?"""
+    largest, centre = SEAL[1] * len(image), row.line.box.centre
+    window = row.line.box.grown(largest) & Box.of(image)
+    edges = (edges_of(image[window.slices]) > STRONG_EDGE).view(np.uint8)
+    shapes = map(cv2.boundingRect, cv2.findContours(edges, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0])
+    return any(
+        max(1.5 * row.em, 0.9 * row.line.length) < max(width, height) < min(SEAL[0] * min(width, height), largest)
+        and x < centre.x - window.left < x + width
+        and y < centre.y - window.top < y + height
+        for x, y, width, height in shapes
+    )

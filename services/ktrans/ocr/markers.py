@@ -37,6 +37,7 @@ def find_marker(line: Stretch) -> tuple[bool, Stretch | None]:
     if (
         not box.area
         or max(box.width, box.height) > LARGEST * em
+        or shape.sum() < seeds.sum() / 2
         or box.left == 0 < window.left
         or shape[:, -1].sum() > em / 2
         or not 0 < box.top < box.bottom < len(shape)

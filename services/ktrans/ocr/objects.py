@@ -27,14 +27,17 @@ SURE_CODE = 0.8
 """The chance of a typewriter face from which plain words are kept as code. Others are italic prose, or a mistake."""
 TOKEN = regex.compile(r"[\p{Latin}\p{Greek}\d]+(?:\.\d+)?")
 WORD = regex.compile(r"\p{Lu}?\p{Ll}{3,}|\p{Lu}{4,}")
+SMALL_WORDS = "of|in|is|to|on|at|as|by|or|be|we|it|if|an|no|so|the|and|for|are|not"
 WORDS = regex.compile(
-    r"(?:\p{Latin}+[ -])*(?:\p{Latin}\p{Ll}{3,}|\p{Lu}{5,}|\p{Lu}\p{Ll}+(?<!Re|Im|Pr|Var))(?:[ -]\p{Latin}+)*[\p{P} →]*"
+    rf"(?:\p{{Latin}}+[ -])*(?:\p{{Latin}}\p{{Ll}}{{3,}}|\p{{Lu}}{{5,}}|(?!Var)\p{{Lu}}\p{{Ll}}{{2}}"
+    rf"|{SMALL_WORDS.title()})"
+    r"(?:[ -]\p{Latin}+)*[\p{P} →]*"
 )
 LONE_SIGN = regex.compile(rf"(?<!\p{{Han}})[{''.join(sorted(LIKE_SIGNS))}](?!\p{{Han}}{{2}})")
-NUMBER = regex.compile(r"\d+(?:\.\d+)*")
+NUMBER = regex.compile(r"(?:§ ?)?\d+(?: ?[.－–—-] ?\d+)*")
+"""Of a section or a figure too."""
 ARTICLE = regex.compile(r"[aAI] \p{P}?\p{L}{3}")
 CAMEL = regex.compile(r"\p{Ll}\p{Lu}")
-SMALL_WORDS = "of|in|is|to|on|at|as|by|or|be|we|it|if|an|no|so|the|and|for|are|not"
 LONE_LETTER = regex.compile(r"(?<![\p{Latin}\d'’.&/-])[A-Za-z](?![\p{Latin}\d'’&/+#-]|\.\p{Latin})")
 HINT = 0.15
 """A lone letter is a variable on this much evidence, and always among Chinese words. Its slant has a meaning."""
@@ -43,12 +46,14 @@ WORD_SPACE = 0.28
 """In ems between two letters' ink."""
 LEADING_WORD = regex.compile(r"\p{L}\p{Ll}{3,}(?![(_\p{L}])")
 """A word that bears a raised mark."""
-PLAIN = regex.compile(rf"(?:[\p{{P}}|]|\s|\b(?:{SMALL_WORDS})\b){{1,4}}(?<![_*†‡]|[{{}}\]])")
+PLAIN = regex.compile(rf"(?:[\p{{P}}|]|\s|\b(?:{SMALL_WORDS}|[eE]\.g|[iI]\.e|etc|vs)\b){{1,4}}(?<![_*†‡]|[{{}}\]])")
 """A few marks or small words, which a translation is free to drop."""
 PROSE = regex.compile(rf"\p{{Han}}|{WORD.pattern}")
 LETTERS = regex.compile(r"\p{Ll}\p{Latin}|\p{Lu}{2}")
 BRACKETS = regex.compile(r"[(（](?:[^()（）]|(?R))*[)）]")
 BROAD = regex.compile(rf"{UNSPACED.pattern}|[\p{{Hangul}}mwMW@%—…→←]")
+SQUARE = 0.45, 60
+"""In ems from a character's middle to its side, and the cost of cutting an em into it."""
 UNREAD_SIZE = 0.42
 """In ems. A shape as large as a square of this side is an object, though it looks like prose."""
 DOTS = regex.compile(r"[.·]\s*[.·]\s*$")
@@ -56,6 +61,8 @@ INDEX = 0.3
 """In ems below the baseline."""
 SOME_HAND = 0.25
 """From this chance of handwriting, a word is prose though its letters look like a formula's."""
+APART = 1.5, 2.0
+"""In ems between the middles of two characters."""
 CLOSING = ".,;:，。、；："
 
 
@@ -80,7 +87,7 @@ def without_drawings(stretch: Stretch, reading: Reading) -> tuple[Stretch, Readi
         touching, joining = (np.bincount(pieces[grow(it, 2)], minlength=count) > 0 for it in (drawings > 0, large))
         drawn = (beyond & touching)[pieces] & (labels != Label.MATHS.value) | (beyond & joining)[pieces]
         labels[drawn & (pieces > 0)] = Label.OTHER.value
-    trimmed = stretch.part(stretch.left, stretch.right)
+    trimmed = replace(replace(stretch, labels=TEXT).part(stretch.left, stretch.right), labels=stretch.labels)
     return trimmed, replace(reading, centres=((columns - trimmed.box.left) / trimmed.box.width).tolist())
 
 
@@ -150,7 +157,9 @@ def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray
         explained[
             max(0, round(each.column - reach) - stretch.left) : max(0, round(each.column + reach) - stretch.left)
         ] = True
-    found = []
+    found = [middle for pair in pairwise(solid) if (middle := _between_characters(stretch, *pair))]
+    for middle in found:
+        explained[max(0, round(middle - em / 2) - stretch.left) : round(middle + em / 2) - stretch.left] = True
     for left, right in joined(runs((counts > 0) & ~explained), REACH * em):
         before = [each for each in solid if each.column < stretch.left + left][-1:]
         after = [each for each in solid if each.column >= stretch.left + right][:1]
@@ -172,6 +181,19 @@ def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray
         ):
             found.append(stretch.left + (left + right) / 2)
     return found
+
+
+def _between_characters(stretch: Stretch, before: Character, after: Character) -> float | None:
+    """The middle of a letter between two Chinese characters that are too far apart to be neighbours."""
+    em, middle = stretch.em, (before.column + after.column) / 2
+    if not (
+        is_wide(before.text) and is_wide(after.text) and APART[0] * em < after.column - before.column < APART[1] * em
+    ):
+        return None
+    around = stretch.strip.ink[:, max(0, round(middle - 0.75 * em)) : round(middle + 0.75 * em)]
+    gaps = [right - left for left, right in runs(~around.any(axis=0))]
+    own = Box.of_mask(stretch.strip.ink[:, round(middle - em / 10) : round(middle + em / 10)])
+    return middle if max(gaps, default=0) < REACH * em and own.height > em / 4 else None
 
 
 def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]:
@@ -196,7 +218,17 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
         handwritten = stretch.hand > SOME_HAND and end - start > 1 and is_english_word(text[start:end])
         kept[start:end] = not (prose or handwritten)
     for number in NUMBER.finditer(text):
-        if (number.span() in _ranges(text, kept)) and _stands_on_baseline(stretch, characters[number.start()].column):
+        digits = [each for each in characters[slice(*number.span())] if each.text.isdigit()]
+        alone = all(
+            number.start() <= start and end <= number.end()
+            for start, end in _ranges(text, kept)
+            if start < number.end() and number.start() < end
+        )
+        if (
+            alone
+            and kept[slice(*number.span())].any()
+            and all(_stands_on_baseline(stretch, each.column) for each in digits)
+        ):
             kept[slice(*number.span())] = False
     for word in SMALL_WORD.finditer(text):
         if _mono(stretch, characters[word.start()].column) < SURE_CODE:
@@ -286,4 +318,7 @@ def boundary(stretch: Stretch, characters: list[Character], at: int) -> int:
     inked = prose + objects
     clear = np.convolve(np.pad(inked > 0, 3, constant_values=True), np.ones(7), "valid")
     off_centre = np.abs(columns - (first + last) / 2) / len(columns)
+    if is_wide(before.text) != is_wide(after.text):  # A Chinese character fills its square, whatever gaps it has.
+        inside = (columns - first if is_wide(before.text) else last - columns) / stretch.em
+        off_centre = off_centre + SQUARE[1] * np.maximum(SQUARE[0] - inside, 0)
     return int(columns[np.argmin(0.1 * misplaced + 2 * inked + clear + off_centre)])

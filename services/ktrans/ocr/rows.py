@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import InlineObject, Label, Line, Role
 from ktrans.imaging.labels import among
 from ktrans.language.patterns import NUMBERING, comment_start
@@ -102,13 +103,16 @@ def _rows(stretch: Stretch, characters: list[Character]) -> list[Row]:
 
 def _after_icon(stretch: Stretch, characters: list[Character]) -> tuple[Stretch, list[Character]]:
     """An icon that opens a line is its marker."""
-    if characters[0].text != UNREAD or not (rest := _trimmed(characters[1:])) or rest[0].kept:
+    if characters[0].text != UNREAD or not (rest := _trimmed(characters[1:])):
         return stretch, characters
     column = boundary(stretch, characters, 1)
     icon = stretch.strip.answer.labels[:, stretch.left : column]
-    if column - stretch.left > LARGEST * stretch.em or (icon == Label.MATHS.value).sum() > among(icon, *TEXT).sum() / 2:
+    ink = among(icon, *TEXT)
+    is_blank, drawn = Box.of_mask(ink).height < stretch.em / 4, (icon == Label.ICON.value).sum() > ink.sum() / 2
+    small = column - stretch.left < LARGEST * stretch.em and not rest[0].kept
+    if (icon == Label.MATHS.value).sum() > ink.sum() / 2 or not (small or (drawn and not is_blank)):
         return stretch, characters
-    icon[among(icon, *TEXT)] = Label.MARKER.value
+    icon[ink] = Label.MARKER.value
     return stretch.part(column, stretch.right), rest
 
 

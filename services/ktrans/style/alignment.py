@@ -38,6 +38,8 @@ CAPTION_SIZE = 0.035
 """Of the picture's height. In smaller type, a label may be twice as long."""
 SAME_SIZE = 0.04
 """As a share, between two sizes that the lecture's styles have settled."""
+FIGURE = regex.compile(r"(?:[图表]|Fig(?:\.|ure)|Table) ?\d")
+"""How a caption starts."""
 SENTENCE_MARK = regex.compile(r"[，。；：,;:]$|[，。；]|\p{Ll}{3}\.$")
 
 
@@ -62,7 +64,7 @@ def by_lines(lines: list[Box], size: float) -> Alignment | None:
         Alignment.RIGHT: ([line.right for line in lines], FLUSH),
     }
     fitting = [alignment for alignment, (at, slack) in edges.items() if max(at) - min(at) < slack * size + 1]
-    justified = len(fitting) > 1 and lines[0].width > LABEL / 2 * size and len(lines) > 2
+    justified = len(fitting) > 1 and lines[0].width > LABEL * size * (0.5 if len(lines) > 2 else 1.8)
     return fitting[0] if len(fitting) == 1 else None if fitting and not justified else Alignment.LEFT
 
 
@@ -152,6 +154,8 @@ def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: 
     before, after = area.left - walls.box.left, walls.box.right - area.right
     boxed, on_axis = _is_boxed(style, walls), _is_on_axis(style, picture)
     votes = _votes(style, others)
+    votes[Alignment.LEFT] *= 1 if is_label else 1.5
+    votes[Alignment.CENTRE] += 0.9 * bool(FIGURE.match(block.text))
     roughly = walls.left and walls.right and abs(before - after) < (before + after) / 3 and is_label
     votes[Alignment.CENTRE] += 1.5 if boxed else 0.7 * (roughly and walls.box.width < picture.width / 2)
     if on_axis and area.width < 0.8 * picture.width:

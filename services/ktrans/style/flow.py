@@ -244,7 +244,7 @@ class _Setting:
         least = (
             own if self.spacing is Spacing.SOURCE else min(own, KEPT_GAP * own + (1 - KEPT_GAP) * self._pitch(lower))
         )
-        return max(least * size, min(clear, (own + 0.5 * (not (upper.kept and lower.kept))) * size))
+        return max(least * size, min(clear, (own + 0.5 * (not lower.kept)) * size))
 
     def _limits(self, item: Item, lines: list[range], drops: list[float]) -> tuple[float, float]:
         if item.pinned:

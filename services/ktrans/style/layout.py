@@ -174,6 +174,8 @@ def _following(leader: TextBox, lead: Fit, box: TextBox, own: Fit) -> Fit:
 
 def _are_siblings(one: Item, other: Item) -> bool:
     """Of two paragraphs of one size: are they items of lists, or do they line up?"""
+    if (one.is_title or other.is_title) and one.style.pen.weight != other.style.pen.weight:
+        return False
     first, second = one.style.area, other.style.area
     offsets = (
         first.left - second.left,

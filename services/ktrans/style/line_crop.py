@@ -14,6 +14,8 @@ from ktrans.imaging.strokes import FRINGE, find_strokes
 
 FRINGE_SHARE = 0.06
 """In line heights: how far a large glyph's soft edge reaches."""
+ONE_HUE = 10
+"""Levels: the spread of a board's saturation. Chalk dust and shadows hardly change it."""
 SOLID = 4.5
 """Pixels. The middle of a stroke this wide shows its true colour, even with chroma at half size."""
 EDGED = 0.12
@@ -58,9 +60,10 @@ class LineCrop:
 
     @property
     def is_filmed(self) -> bool:
-        """A board has grain, where a drawn slide is even."""
+        """A board has grain, where a drawn slide is even, and one colour, where a photograph has many."""
         clear = ~grow(self.labels > 0, 2 * FRINGE)
-        return bool(clear.any() and (edges_of(self.pixels)[clear] > 0).mean() > GRAINY)
+        grainy = clear.any() and (edges_of(self.pixels)[clear] > 0).mean() > GRAINY
+        return bool(grainy and np.ptp(self.pixels[clear].astype(np.int16), axis=1).std() < ONE_HUE)
 
     def unevenness(self, columns: slice) -> float:
         """How far the middles of the strokes stray from one colour, in levels. Thin strokes cannot show it."""

@@ -4,19 +4,21 @@ import unicodedata
 from dataclasses import replace
 
 import numpy as np
+import regex
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Style
 from ktrans.contracts.text import Block
 from ktrans.imaging.labels import BOLD
 from ktrans.imaging.plane import Plane
+from ktrans.language.writing import is_wide
 from ktrans.style.cutouts import Cutout, cut_out, own_baseline
 from ktrans.style.glyphs import ABOVE
 from ktrans.style.line_crop import LineCrop
 from ktrans.style.matching import set_line
 from ktrans.style.paragraph import Paragraph
 
-WIDE_MARKS = frozenset("、（）．")
+NUMBER = regex.compile(r"[(（]?[A-Za-z\d]+[)）、．]")
 GAP = 0.3
 """In ems, between a number and its words."""
 DIGIT = 0.5
@@ -30,7 +32,7 @@ def after_marker(style: Style, block: Block) -> Style:
     if not block.marker:
         return style
     box, text = Plane(style.angle).level_box(block.marker.box), block.marker.text
-    is_set_again = not WIDE_MARKS.isdisjoint(text)
+    is_set_again = _is_set_again(block)
     end = box.left + (QUAD_MARGIN + DIGIT * len(text)) * style.size if is_set_again else box.right
     shift = round(end + (GAP - QUAD_MARGIN) * style.size - style.area.left - max(style.indent, 0))
     if not -is_set_again * style.size < shift < min(style.size, style.area.width):
@@ -40,9 +42,14 @@ def after_marker(style: Style, block: Block) -> Style:
     return replace(style, area=replace(style.area, left=style.area.left + shift))
 
 
-def marker_of(crop: LineCrop, paragraph: Paragraph) -> Cutout:
+def _is_set_again(block: Block) -> bool:
+    """A number among Chinese words has their broad punctuation, which would look foreign among Latin ones."""
+    return bool(block.marker and is_wide(block.text) and NUMBER.fullmatch(block.marker.text))
+
+
+def marker_of(crop: LineCrop, block: Block, paragraph: Paragraph) -> Cutout:
     style, text = paragraph.style, crop.line.text
-    if paragraph.wide or WIDE_MARKS.isdisjoint(text):
+    if paragraph.wide or not _is_set_again(block):
         if any(map(str.isalnum, text)):
             return replace(cut_out(crop, text), baseline=crop.box.top + own_baseline(crop))
         return replace(cut_out(crop), baseline=style.baseline)

@@ -11,6 +11,7 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import FaceKind, Style, Subject
 from ktrans.contracts.text import Block, Label, Line, Role
+from ktrans.imaging.fill import smooth_fill
 from ktrans.imaging.labels import among, label_size, labels_in
 from ktrans.imaging.pixels import edges_of, grow, percentile
 from ktrans.imaging.plane import Plane
@@ -68,15 +69,27 @@ class ObstacleMap:
 
     @cached_property
     def _edges(self) -> list[np.ndarray]:
-        edges, sides = list(map(edges_of, self._stills)), list(map(_panel_sides, self._stills))
+        edges = list(map(edges_of, self._stills))
         for subject in self._subjects:
             for line in subject.block.parts:
-                box, text, ringing = self._footprint(line)
+                box, text, ringing = self._footprints[id(line)]
                 for index in subject.stills:
                     near = edges[index][box.slices]
                     _wipe(near, text | ringing & (near < RINGING_LEVELS))
-                    sides[index][box.slices][text] = 0
-        return list(map(cv2.max, edges, sides, strict=True))
+        return edges
+
+    @cached_property
+    def _footprints(self) -> dict[int, tuple[Box, np.ndarray, np.ndarray]]:
+        return {id(line): self._footprint(line) for subject in self._subjects for line in subject.block.parts}
+
+    @cached_property
+    def _panels(self) -> list[np.ndarray]:
+        """The sides of the pale panels in each still."""
+        written = np.zeros((len(self._stills), self.picture.height, self.picture.width), bool)
+        for subject in self._subjects:
+            for box, _, ringing in (self._footprints[id(line)] for line in subject.block.parts):
+                written[(subject.stills, *box.slices)] |= ringing
+        return list(map(_panel_sides, self._stills, written, strict=True))
 
     def _footprint(self, line: Line) -> tuple[Box, np.ndarray, np.ndarray]:
         box = line.box.grown(0.6 * line.height + RINGING) & self.picture
@@ -142,16 +155,19 @@ class ObstacleMap:
             if self._backdrop > key[1]:
                 mask |= _sides((edges > key[1]).view(np.uint8), round(STRAIGHT * self.picture.height))
             self._blocked[key] = _without_specks(mask, key[2] + 2)
+            for index in stills:
+                self._blocked[key] |= self._panels[index]
         return self._blocked[key]
 
 
-def _panel_sides(still: np.ndarray) -> np.ndarray:
-    """As edges that are just strong enough to be in the way."""
-    half = cv2.medianBlur(cv2.cvtColor(still[::2, ::2], cv2.COLOR_RGB2GRAY), 5)
-    steps, wider = (cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (3, 21))
+def _panel_sides(still: np.ndarray, written: np.ndarray) -> np.ndarray:
+    """Straight steps from one even tone to another, away from what is written."""
+    grey = cv2.cvtColor(still[::2, ::2], cv2.COLOR_RGB2GRAY)[..., None]
+    half = cv2.medianBlur(cv2.convertScaleAbs(smooth_fill(grey.repeat(3, axis=2), ~written[::2, ::2])[..., 0]), 5)
+    steps, wider = (cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (2, 21))
     steps[wider > steps * 1.5] = 0  # A gradient comes out of a codec in steps too.
-    sides = _straight(cv2.inRange(steps, PALEST_PANEL, FAINT_EDGE), round(STRAIGHT * len(half) * 2))
-    return cv2.resize(sides & FAINT_EDGE + 1, still.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    sides = _sides(cv2.inRange(steps, PALEST_PANEL, BACKDROP), round(STRAIGHT * len(half))) & ~written[::2, ::2]
+    return cv2.resize(sides.view(np.uint8), still.shape[1::-1], interpolation=cv2.INTER_NEAREST)
 
 
 def _straight(mask: np.ndarray, length: int) -> np.ndarray:
@@ -213,14 +229,35 @@ class FreeSpace:
         before, after = blocked[:, : self._anchor - window.left][:, ::-1], blocked[:, self._anchor - window.left :]
         self._walled = self._anchor - _first(before), self._anchor + _first(after)
         self._left, self._right = self._walled
+        self._keep_within_rules(blocked, size)
+
+    def _keep_within_rules(self, blocked: np.ndarray, size: float) -> None:
+        """A table may have rules above and below and none at its sides. It ends where they do."""
+        (top, bottom), window = self.rows(0.4), self.window
+        if top - 2 < window.top or bottom + 2 > window.bottom:
+            return
+        column = self._anchor - window.left
+        rules = np.array([blocked[row - window.top : row - window.top + 2].max(axis=0) for row in (top - 2, bottom)])
+        lefts, rights = (
+            self._anchor - _first(1 - rules[:, :column][:, ::-1]),
+            self._anchor + _first(1 - rules[:, column:]),
+        )
+        alike = max(np.ptp(lefts), np.ptp(rights)) < size / 2
+        if alike and lefts.min() <= self._area.left and rights.max() >= self._area.right:
+            rows = slice(top - window.top, bottom - window.top)
+            np.maximum(self._left[rows], lefts.min(), out=self._left[rows])
+            np.minimum(self._right[rows], rights.max(), out=self._right[rows])
 
     def _blocked(self, obstacles: ObstacleMap, subject: Subject, style: Style) -> np.ndarray:
         plane, edges, around = Plane(style.angle), obstacles.edges(subject.stills), style.area.grown(1.5 * style.size)
+        still = obstacles.still(subject)
+        if _is_photo(plane.cut(still, around)) and not _is_photo(plane.cut(still, style.area)):
+            around = style.area  # It has a label of its own.
         near = plane.cut(edges, around)
         noise = float(np.median(near[near > 0])) if np.count_nonzero(near) > GRAINY * near.size else 0
         level = min(max(FAINT_EDGE, 3 * noise, obstacles.pattern(subject)), 238)
         blocked = plane.cut(obstacles.blocked(subject.stills, level, SPECK * style.size), self.window, outside=1).copy()
-        if noise and _is_photo(plane.cut(obstacles.still(subject), around)):
+        if noise and _is_photo(plane.cut(still, around)):
             return _on_photo(plane.cut(edges, self.window, outside=255), blocked, obstacles.sharpness(subject), style)
         return blocked
 

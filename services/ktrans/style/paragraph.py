@@ -26,6 +26,7 @@ BEARINGS = 0.08
 STUCK = regex.compile(r"(?<=[A-Za-z])(?=\{\d+\})|(?<=\{\d+\})(?=[A-Za-z])")
 """An icon needs no space in Chinese, so a translation may lack it."""
 MARKS = regex.compile(r"[\p{P}\p{Sm}\s]+")
+BRACKETED = regex.compile(r"[(（][^()（）]+[)）]")
 NOTATION = regex.compile(r"[^\s\p{Han}，。、；：]*[^\s\p{Han}，。、；：,.;:]")
 RETYPED = 72
 """Similarity, of 100. A translator may mend what OCR made of a formula."""
@@ -67,6 +68,8 @@ class Paragraph:
         self.lost_objects = [each for each in self.lost_objects if not _place_nearly(each, text, marks)]
         for each in self.lost_objects:
             is_sign = each.text == UNREAD or markup.PLACEHOLDER.fullmatch(each.text)
+            if not is_sign and set(regex.findall(r"\w+", each.text)) <= set(regex.findall(r"(?a)\w+", text)):
+                continue  # Its parts were retyped in another order.
             if each.box.left < style.area.left + max(style.indent, 0) + style.size / 2 and each is objects[0]:
                 text, marks = f"{UNREAD} {text}", [each, style.pen, *marks]
             elif is_sign or each.box.width > REWORDED * style.size:
@@ -190,7 +193,10 @@ def _as_words(text: str, marks: list[Mark]) -> str:
 
 
 def _settle_punctuation(text: str, marks: list[Mark]) -> None:
-    """Only words are measured. Marks between two pens take the less colourful, and at an end their neighbour's."""
+    """Only words are measured. Marks between two pens take the less colourful, and at an end their neighbour's.
+
+    Brackets take that of their words.
+    """
     for start, end in (found.span() for found in MARKS.finditer(text)):
         beside = [pen for pen in marks[max(0, start - 1) : start] + marks[end : end + 1] if isinstance(pen, Pen)]
         for at in range(start, end):
@@ -199,6 +205,9 @@ def _settle_punctuation(text: str, marks: list[Mark]) -> None:
                 alike = all(replace(each, colour=pen.colour, strike=pen.strike) == pen for each in beside)
                 look = replace(own, weight=pen.weight, italic=pen.italic) if alike else own
                 marks[at] = replace(look, colour=pen.colour)
+    for first, end in (found.span() for found in BRACKETED.finditer(text)):
+        if len(set(marks[first + 1 : end - 1])) == 1 and isinstance(inner := marks[first + 1], Pen):
+            marks[first] = marks[end - 1] = replace(inner, underline=False, highlight=None)
 
 
 def _place_nearly(cutout: Cutout, text: str, marks: list[Mark]) -> bool:

@@ -43,7 +43,7 @@ from ktrans.style.reading import read_styles
 from ktrans.style.typesetting import Attachments, Sheet, premultiplied, straight, to_ink, typeset, with_grain
 
 SHRUNKEN = 0.65
-"""A smaller share of the source's size is flagged."""
+"""A smaller share of the source's size is flagged. Narrowed type looks smaller too."""
 PROVEN_EM = 14
 """Pixels. Larger type from a real font always reads back, so it is not sent to be read."""
 
@@ -113,7 +113,7 @@ class StyleService:
         try:
             paragraph = Paragraph(self._fonts, style, text, objects, request.language, block.lines[0].vertical)
             if block.marker and inline:
-                paragraph.open_with(marker_of(LineCrop(still, block.marker, plane), paragraph))
+                paragraph.open_with(marker_of(LineCrop(still, block.marker, plane), block, paragraph))
             return paragraph
         except MissingGlyph as missing:
             return Drawing(doubts=[Doubt(DoubtKind.MISSING_GLYPH, f"no installed font has “{missing}”")])
@@ -124,7 +124,7 @@ class StyleService:
         plane, picture = Plane(style.angle), Box.of(still)
         last_baseline = style.baseline + (len(block.lines) - 1) * style.line_pitch * style.size
         attached = Attachments(
-            marker_of(LineCrop(still, block.marker, plane), paragraph)
+            marker_of(LineCrop(still, block.marker, plane), block, paragraph)
             if block.marker and not _has_inline_marker(subject)
             else None,
             replace(cut_out(LineCrop(still, block.leader, plane)), baseline=last_baseline) if block.leader else None,
@@ -181,8 +181,8 @@ def _doubts(paragraph: Paragraph, layout: Layout, marked: bool) -> list[Doubt]:
     ]
     if paragraph.lost_strike:
         doubts.append(Doubt(DoubtKind.DOUBTFUL_TRANSLATION, "does not say which of its words are struck through"))
-    if layout.scale < SHRUNKEN:
-        doubts.append(Doubt(DoubtKind.SHRUNKEN, f"drawn at {layout.scale:.0%} of the source's size"))
+    if (scale := layout.scale * layout.squeeze**0.5) < SHRUNKEN:
+        doubts.append(Doubt(DoubtKind.SHRUNKEN, f"drawn at {scale:.0%} of the source's size"))
     if marked:
         doubts.append(Doubt(DoubtKind.MARKED_BY_PEN, "a pen mark was made on the source, and may miss its words"))
     return doubts

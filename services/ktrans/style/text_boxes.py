@@ -135,11 +135,15 @@ def _continues(box: list[Item], item: Item) -> bool:
         and abs(upper.angle - lower.angle) < 1e-3
         and _lines_up([each.style for each in box if not each.kept], item)
         and all(_together(each.subject, item.subject) for each in box)
-        and not (box[-1].is_title and not item.kept and upper.size > (1 + SAME_SIZE) * lower.size)
+        and not (box[-1].is_title and not item.kept and _stands_out(upper, lower))
         and not (item.kept and all(each.pinned for each in box))
         and box[-1].walls.box.bottom >= lower.area.top
         and item.walls.box.top <= upper.area.bottom
     )
+
+
+def _stands_out(title: Style, below: Style) -> bool:
+    return title.size > (1 + SAME_SIZE) * below.size or title.pen.weight > below.pen.weight
 
 
 def _heads_column(item: Item, above: Item, items: list[Item]) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ktrans.language.writing import is_wide
-from ktrans.style.emphasis import Word, steady
+from ktrans.style.emphasis import Word, share_of_bold, steady
 
 OTHER_WEIGHT = 1.1
 """The least ratio of stroke widths. Bold is 1.4 to 1.8 times as thick, but blur brings the two much closer."""
@@ -13,6 +13,8 @@ STROKES_SAY = 0.65
 """Against the segmenter's, once the strokes are known to be of two widths."""
 PLAIN_RATIO, PLAIN_STROKES_SAY = 1.33, 0.85
 """Strokes that fall into two groups this far apart need no support from the segmenter."""
+SOME_SUPPORT = 0.15
+"""By how much the segmenter's chance of bold must be higher for a lead-in. Dense characters seem thicker too."""
 STURDY = 1.2
 """Against our regular face's strokes. Other regular faces stay under this."""
 SURE = 0.25, 0.7
@@ -48,7 +50,24 @@ def find_bold(blocks: list[list[Word]], priors: list[float], regular: list[float
         nearest = own[np.argmin(np.abs(own - at))]
         chances[at] = said[at] if abs(said[at] - said[nearest]) > SURE[1] else chances[nearest]
     ends = np.cumsum(counts)[:-1]
-    return [steady(*pair) for pair in zip(np.split(chances, ends), np.split(lengths, ends), strict=True)]
+    bold = [steady(*pair) for pair in zip(np.split(chances, ends), np.split(lengths, ends), strict=True)]
+    return [_with_lead_in(block, own) for block, own in zip(blocks, bold, strict=True)]
+
+
+def _with_lead_in(words: list[Word], bold: list[bool]) -> list[bool]:
+    """Within one line, size and blur are the same, so a lead-in can be told from the rest more finely."""
+    if not words or any(bold):
+        return bold
+    line = words[0].crop.line
+    colon = line.start + max(line.text.find(":"), line.text.find("："))
+    wide = [word for word in words if is_wide(word.text) and word.text not in FEW_STROKES]
+    sides = [[word for word in wide if (word.range.start < colon) == first] for first in (True, False)]
+    if min(map(len, sides)) < 2:
+        return bold
+    lead, rest = (np.median([word.stroke for word in side]) for side in sides)
+    if lead < OTHER_WEIGHT * rest or share_of_bold(sides[0]) - share_of_bold(sides[1]) < SOME_SUPPORT:
+        return bold
+    return [word.range.start < colon for word in words]
 
 
 def _two_weights(widths: np.ndarray, said: np.ndarray, pooled: np.ndarray, lengths: np.ndarray) -> np.ndarray | None:

@@ -15,6 +15,8 @@ LONGEST_GLOSS_WORDS = 4
 """A longer gloss explains the word, and its own words are not translations of it."""
 LONGEST_WORD = 6
 """In Chinese characters. Longer entries are sayings."""
+INFLECTION = re.compile(r"(?<=..ed|..al)(?:s|ly)$")
+"""It hides an ending: `hundreds`, `serially`."""
 ENDING = re.compile(r"(?<=...)(?:ations?|ings?|ions?|ies|ied|ers?|est|ed|es|ly|al|e|y|(?<!s)s)$")
 
 
@@ -46,4 +48,4 @@ def dictionary() -> Dictionary:
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
     """Crude, but the same for most forms of an English word."""
-    return sys.intern(re.sub(r"(.)\1$", r"\1", ENDING.sub("", word.lower())))
+    return sys.intern(re.sub(r"(.)\1$", r"\1", ENDING.sub("", INFLECTION.sub("", word.lower()))))

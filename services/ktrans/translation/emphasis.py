@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import regex
 
@@ -16,6 +16,8 @@ from ktrans.translation.guards import WORD
 NOT_FOUND = TextRange(0, 0)
 DIVIDER = regex.compile(r"[:：](?!\d|//)|[(（)）\[\]【】;；→⇒“”„«»\"]|\s[-–—]\s|——")
 """Marks whose two sides stay on their sides in translation, as those of a comma need not."""
+COLON = regex.compile(r"[:：](?<![:：].+)(?!\d|//)")
+"""The first. It still ends a lead-in where the other marks have changed."""
 CLAUSE = regex.compile(r"\w(?:(?:[^,，。:：;；!！?？(（)）\[\]【】]|(?<=\d)[,:](?=\d))*\w)?")
 SHORTEST_STEM = 4
 """In letters. A shorter rendering inside a longer word is there by chance."""
@@ -36,7 +38,8 @@ def find_plainly(text: str, span: TextRange, translation: str, renderings: list[
     if not WORD.search(text[: span.start] + text[span.end :]):
         return TextRange(0, len(translation))
     found = (_by_rendering(text, span, translation, rendering) for rendering in renderings)
-    return next((place for place in found if place != NOT_FOUND), None) or _by_dividers(text, span, translation)
+    divided = (_by_dividers(text, span, translation, divider) for divider in (DIVIDER, COLON))
+    return next((place for place in chain(found, divided) if place != NOT_FOUND), NOT_FOUND)
 
 
 def find_by_dictionary(text: str, span: TextRange, translation: str, *, from_chinese: bool) -> TextRange:
@@ -143,23 +146,24 @@ def _by_rendering(text: str, span: TextRange, translation: str, rendering: str) 
     return min(places, key=lambda p: abs(p.start / len(translation) - span.start / len(text)), default=NOT_FOUND)
 
 
-def _by_dividers(text: str, span: TextRange, translation: str) -> TextRange:
-    marks = [[fold(mark)[:1] for mark in DIVIDER.findall(side)] for side in (text, translation)]
+def _by_dividers(text: str, span: TextRange, translation: str, divider: regex.Pattern[str]) -> TextRange:
+    marks = [[fold(mark)[:1] for mark in divider.findall(side)] for side in (text, translation)]
     if marks[0] != marks[1]:
         return NOT_FOUND
-    pairs = [pair for pair in zip(_parts(text), _parts(translation), strict=True) if _overlap(pair[0], span)]
+    parts = zip(_parts(text, divider), _parts(translation, divider), strict=True)
+    pairs = [pair for pair in parts if _overlap(pair[0], span)]
     if not pairs or WORD.search(text[pairs[0][0].start : span.start] + text[span.end : pairs[-1][0].end]):
         return NOT_FOUND
     start, end = pairs[0][1].start, pairs[-1][1].end
     # The mark itself may be emphasised, as the colon after a bold label is.
-    if span.end > pairs[-1][0].end and (mark := DIVIDER.match(translation, end)):
+    if span.end > pairs[-1][0].end and (mark := divider.match(translation, end)):
         end = mark.end()
     part = translation[start:end]
     return TextRange(end - len(part.lstrip()), start + len(part.rstrip())) if part.strip() else NOT_FOUND
 
 
-def _parts(text: str) -> list[TextRange]:
-    marks = [(0, 0), *(mark.span() for mark in DIVIDER.finditer(text)), (len(text), len(text))]
+def _parts(text: str, divider: regex.Pattern[str]) -> list[TextRange]:
+    marks = [(0, 0), *(mark.span() for mark in divider.finditer(text)), (len(text), len(text))]
     return [TextRange(before[1], after[0]) for before, after in pairwise(marks)]
 
 
