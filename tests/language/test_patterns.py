@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ktrans.language.patterns import comment_start, find_formulas, is_verbatim
+from ktrans.language.patterns import ADDRESS, comment_start, find_formulas, is_verbatim
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,13 @@ def test_formulas_code_numbers_and_addresses_are_verbatim(text):
 )
 def test_sentences_that_mention_them_are_prose(text):
     assert not is_verbatim(text)
+
+
+def test_an_address_ends_before_the_words_that_follow_it():
+    assert ADDRESS.findall("见https://example.org/a获取，或 example.org/b.") == [
+        "https://example.org/a",
+        "example.org/b",
+    ]
 
 
 @pytest.mark.parametrize(

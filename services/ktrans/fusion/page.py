@@ -18,6 +18,8 @@ FLAT = 1.5
 STRUCTURE = 20
 """Pixels. Codec ringing does not reach far from the glyphs with more."""
 SAMPLES = 2000
+BAR_COLUMNS, BAR_ROW = 500, 5
+"""The most columns of a bar that are sampled, and the fewest pixels that give a row's colour."""
 BANDED = 0.88
 """The share of what shows among a block's glyphs that has its row's colour, on a bar."""
 
@@ -81,9 +83,9 @@ def _gaps(structure: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndar
 def find_bar(crop: np.ndarray, glyphs: np.ndarray, shown: np.ndarray) -> Page | None:
     """A page on which each row has one colour, as a title bar does, however it is shaded from top to bottom."""
     text = Box.of_mask(glyphs)
-    columns = slice(text.left, text.right, text.width // SAMPLES * 4 + 1)
+    columns = slice(text.left, text.right, text.width // BAR_COLUMNS + 1)
     known = shown[:, columns]
-    rows = np.flatnonzero(known.sum(axis=1) > STRUCTURE / 4)
+    rows = np.flatnonzero(known.sum(axis=1) > BAR_ROW)
     if not np.isin(range(text.top, text.bottom), rows).mean() > PLAIN_SHARE:
         return None
     pixels = crop[:, columns]

@@ -3,6 +3,7 @@
 import regex
 
 from ktrans.contracts.text import TextRange
+from ktrans.language.writing import is_wide
 
 WORD = regex.compile(
     r"""[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]
@@ -16,14 +17,47 @@ WORD = regex.compile(
 )
 FUNCTION_NAMES = regex.compile("sin|cos|tan|log|ln|exp|max|min|arg|argmax|argmin|lim|sup|inf|mod|det|dx|dy|dt|var|cov")
 ADDRESS = regex.compile(
-    r"(?i)\b(?:https?:|www\.)\S+|[\w.-]*@[\w.-]+|\b[\w-]+(?:\.[\w-]+)*\.(?:(?:com|org|net|edu|gov|io|cn|ch|de)\b|[a-z]{2,4}/)\S*",
-    regex.ASCII,
+    r"""\b (?:https?:|www\.) [!-~]* [\w/=\#]
+      | (?<![\w.+-]) [\w.+-]{0,64} @ [\w.-]*\w
+      | (?<![\w.-]) [\w-]+ (?:\.[\w-]+)* \. (?:(?:com|org|net|edu|gov|io|cn|ch|de)\b|[a-z]{2,4}/)
+        (?:[!-~]*[\w/=\#])?""",
+    regex.ASCII | regex.IGNORECASE | regex.VERBOSE,
 )
-IDENTIFIER = regex.compile(r"(?:[\w.~-]*/)*[\w.-]*[A-Za-z\d]_+[A-Za-z\d](?:[\w./-]*\w)?", regex.ASCII)
+IDENTIFIER = regex.compile(r"(?<![\w./~-])(?:[\w.~-]*/)*[\w.-]*_+[A-Za-z\d](?:[\w./-]*\w)?", regex.ASCII)
+INLINE_CODE = regex.compile(
+    r"""
+      (?<![\w@]) @ [\w\p{Han}] (?:[\w\p{Han}.-]*[\w\p{Han}])?       # a handle
+    | `[^`]+`
+    | (?<![\w/.~]) (?:~|\.{1,2})? (?:/[\w.-]*\w)+ /? (?<![\p{Han}]/\w+)  # a path
+    | (?<![\w-]) --[a-z][\w-]* (?:=[!-~]*\w)?                       # an option
+    | (?<![\w.]) [A-Za-z_][\w.:]* \( (?!e?s\)) (?:[\w=.*'"]+ (?:,\ ?[\w=.*'"]+)*)? \)  # a call,
+      (?<!\(\p{Lu}\p{Ll}{2,}\))                                     # but not a remark
+    | (?<![\w.]) [A-Za-z_][\w-]+ (?:(?:\.|::)[a-z_][\w-]*\w)+ (?:/[!-~]*[\w/])?  # a dotted name, a file or a host
+    """.replace(r"\w", "[A-Za-z0-9_]"),
+    regex.VERBOSE | regex.V1,
+)
+"""In a sentence. A model would translate the words in it."""
 BLANK = regex.compile(r"(?<![A-Za-z\d])_+(?![A-Za-z\d])")
 OPERATOR = regex.compile(r"[=≠≈≡≤≥<>∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗×÷±^_²³¹⁰-₟⟶→←↦⇒⇔∘·∙*+|{}\p{Greek}]|(?<=\d)/(?=\d)")
 RELATION = regex.compile(r"[=≠≈≡≤≥∈∉⊂⊆∪∩∑∏∫√∂∇∞∀∃⊕⊗^²³¹⁰-₟⟶↦∘{}\p{Greek}]|(?<=\w\s?)[<>](?=\s?\w)|[✓✔✗✘\ufffc]")
 """What makes a run of symbols a formula. A plus sign or an arrow alone is punctuation, and is typeset."""
+LETTER = r"[∂∇√]? (?: (?<![\p{Latin}\d'’]) [A-Za-z] (?![\p{Latin}'’]) | [\p{Greek}ℂℕℚℝℤ] ) \d? [\p{No}ᵀⁿ]*"
+QUANTITY = rf"(?: \d+(?:\.\d+)? (?:[a-z](?!\p{{Latin}}))? | {LETTER} )"
+FORMULA = regex.compile(
+    rf"(?<![\p{{Latin}}\p{{Greek}}\d.]) {QUANTITY} (?: \ ?[=<>≤≥≠≈∈∝+−*×÷·/^]=?\ ?[-−]? {QUANTITY} )++ (?!\p{{Greek}})",
+    regex.VERBOSE,
+)
+"""For text that OCR has not marked, such as subtitles."""
+VARIABLE = regex.compile(r"(?<![\p{Latin}\d'’.&/-])[b-zB-HJ-Z](?![\p{Latin}\d'’&/]|\.\p{Latin})")
+"""Of the letters, only `a` and `I` are English words."""
+STATEMENT = regex.compile(
+    r"(?:\w\([^()]*\)\ ?\{|[\w>]\([^()]*\);|\w\ ?=\ ?[^=;]{1,24};)\s*$"
+    r"|^(?:from [\w.]+ )?import [\w.]+(?:, \w+| as \w+)*$",
+    regex.ASCII,
+)
+"""Code beyond doubt. A subtitle may start with `while` or `except`, so `CODE` is only for a slide's rows."""
+SHORT_RUNS = regex.compile(r"(?:\P{L}|(?<!\p{L})[A-Za-z\p{Greek}]{1,2}(?!\p{L}))+")
+SHORT_WORD = regex.compile(r"(?i)\b(?:no|go|up|on|in|or|to|do|if|is|it|we|me|my|us|by|of|at|be|so|hi|ja|si|sí)\b")
 CODE = regex.compile(
     r"""^(?!.*\p{Ll}{3}:?\s\p{Ll}{2,}\s\p{Ll}{3})[^\p{Han}]*(?:[{}]|(?:[=_]|\w[(\[]|^\s*(?:return|break|continue)\b)[^\p{Han}]*;)\s*$
       | ^\s*(?:\#\s*(?:include|define|if|endif|pragma)|[$>]\s+[a-z]|>>>|</?[a-z][\w:-]*[\s>/]|@[a-z]\w+\()
@@ -87,6 +121,12 @@ def is_verbatim(text: str) -> bool:
     if all(len(word) == 2 for word in found):
         return RELATION.search(text) is not None or (len(found) == 1 and found[0].islower())
     return text in LIKE_SIGNS
+
+
+def is_notation(text: str) -> bool:
+    """Whether a whole passage is a statement of code, or a formula that was read as short words."""
+    statement = STATEMENT.search(text) and not is_wide(text)
+    return bool(statement or (SHORT_RUNS.fullmatch(text) and not SHORT_WORD.search(text)))
 
 
 def comment_start(text: str, *, in_code: bool = False) -> int | None:

@@ -25,6 +25,8 @@ SURE = 0.9
 """A Chinese character that is read with this confidence is one, whatever its pixels look like."""
 SURE_CODE = 0.8
 """The chance of a typewriter face from which plain words are kept as code. Others are italic prose, or a mistake."""
+HALF_WIDTH = 0.52
+"""In ems a letter. The Latin letters of a Chinese face look typewritten too, but are narrower."""
 TOKEN = regex.compile(r"[\p{Latin}\p{Greek}\d]+(?:\.\d+)?")
 WORD = regex.compile(r"\p{Lu}?\p{Ll}{3,}|\p{Lu}{4,}")
 SMALL_WORDS = "of|in|is|to|on|at|as|by|or|be|we|it|if|an|no|so|the|and|for|are|not"
@@ -211,9 +213,11 @@ def _by_tokens(characters: list[Character], stretch: Stretch) -> list[Character]
         columns = slice(max(0, int(characters[start].column)), int(characters[end - 1].column) + 1)
         chipped = stretch.strip.count(Label.BAND)[columns].all() and end - start < len(text)
         mono = stretch.strip.answer.mono[columns].mean()
-        surely_code = code[columns].sum() > maths[columns].sum() and (
+        surely_code = bool(code[columns].sum() > maths[columns].sum()) and bool(
             chipped or mono > SURE_CODE or CAMEL.search(text, start, end)
         )
+        pitch = (characters[end - 1].column - characters[start].column) / max(1, end - 1 - start) / stretch.em
+        surely_code &= not (is_wide(text) and pitch < HALF_WIDTH and text[start].isupper() and not chipped)
         prose = PLAIN.fullmatch(text, start, end) or (WORDS.fullmatch(text, start, end) and not surely_code)
         handwritten = stretch.hand > SOME_HAND and end - start > 1 and is_english_word(text[start:end])
         kept[start:end] = not (prose or handwritten)

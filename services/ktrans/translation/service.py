@@ -11,6 +11,7 @@ from ktrans.contracts.translation import Origin, Passage, TranslateRequest, Tran
 from ktrans.errors import InputError, ModelError, UsageError
 from ktrans.language.chinese import respell
 from ktrans.language.detection import Detected, count_words, detect, is_in_target, main_writing, writing_of
+from ktrans.language.patterns import is_notation
 from ktrans.language.tags import base_of, language_name, parse_language, same_language
 from ktrans.settings import Settings
 from ktrans.storage.blobs import BlobStore
@@ -26,7 +27,6 @@ from ktrans.translation.verbatim import (
     find_literals,
     find_opaque,
     find_variables,
-    is_notation,
     prose_of,
     substitute,
     without_overlaps,

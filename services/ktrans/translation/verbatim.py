@@ -6,38 +6,13 @@ from enum import Enum, auto
 import regex
 
 from ktrans.contracts.text import TextRange
-from ktrans.language.writing import is_wide
+from ktrans.language.patterns import ADDRESS, FORMULA, IDENTIFIER, INLINE_CODE, VARIABLE
 from ktrans.translation.folding import inside_word
 
 UNITS = (
     r"%|‰|°[CF]?|[KMGTPk]i?[Bb](?:/s|ps)?|[kMGT]?Hz|[GTP]?FLOP[Ss]"
     r"|[mµμn]s|[kcmµμn]m|[km]g|[kM]?W|m?[VAL]|dB|px|fps|[smgKx×]"
 )
-OPAQUE = regex.compile(
-    r"""
-      (?:https?://|www\.) [!-~]* [\w/=\#]
-    | \b [\w.+-]{1,64} @ [\w-]+ (?:\.[\w-]+)+
-    | (?<![\w@]) @ [\w\p{Han}] (?:[\w\p{Han}.-]*[\w\p{Han}])?       # a handle
-    | `[^`]+`
-    | (?<![\w/.~]) (?:~|\.{1,2})? (?:/[\w.-]*\w)+ /? (?<![\p{Han}]/\w+)  # a path
-    | (?<![\w-]) --[a-z][\w-]* (?:=[!-~]*\w)?                       # an option
-    | (?<![\w.]) [A-Za-z_][\w.:]* \( (?!e?s\)) (?:[\w=.*'"]+ (?:,\ ?[\w=.*'"]+)*)? \)  # a call,
-      (?<!\(\p{Lu}\p{Ll}{2,}\))                                     # but not a remark
-    | (?<![\w.]) [A-Za-z_][\w-]+ (?:(?:\.|::)[a-z_][\w-]*\w)+ (?:/[!-~]*[\w/])?  # a dotted name, a file or a host
-    | \b (?=\w*[A-Za-z]) \w*_\w+ \b
-    """.replace(r"\w", "[A-Za-z0-9_]").replace(r"\b", "(?a:\\b)"),
-    regex.VERBOSE | regex.V1,
-)
-"""Addresses and code. A model would translate the words in them."""
-OPERAND = r"[∂∇√]? (?: (?<![\p{Latin}\d'’]) [A-Za-z] (?![\p{Latin}'’]) | [\p{Greek}ℂℕℚℝℤ] ) \d? [\p{No}ᵀⁿ]*"
-QUANTITY = rf"(?: \d+(?:\.\d+)? (?:[a-z](?!\p{{Latin}}))? | {OPERAND} )"
-FORMULA = regex.compile(
-    rf"(?<![\p{{Latin}}\p{{Greek}}\d.]) {QUANTITY} (?: \ ?[=<>≤≥≠≈∈∝+−*×÷·/^]=?\ ?[-−]? {QUANTITY} )++ (?!\p{{Greek}})",
-    regex.VERBOSE,
-)
-"""For text that OCR has not marked, such as subtitles. Sums of numbers alone are left to `LITERAL`."""
-VARIABLE = regex.compile(r"(?<![\p{Latin}\d'’.&/-])[b-zB-HJ-Z](?![\p{Latin}\d'’&/]|\.\p{Latin})")
-"""Of the letters, only `a` and `I` are English words."""
 LITERAL = regex.compile(
     rf"""
       (?a:\b) (?: [a-z]+[A-Z][A-Za-z\d]* | [A-Z][a-z]+[A-Z][A-Za-z\d]* | [A-Za-z]+\d[A-Za-z\d]* ) (?a:\b)
@@ -49,13 +24,6 @@ LITERAL = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 """Product names, quantities and signs. Months, ordinals and myriads are rightly rewritten, so they are not here."""
-STATEMENT = regex.compile(
-    r"(?:\w\([^()]*\)\ ?\{|[\w>]\([^()]*\);|\w\ ?=\ ?[^=;]{1,24};)\s*$"
-    r"|^(?:from [\w.]+ )?import [\w.]+(?:, \w+| as \w+)*$",
-    regex.ASCII,
-)
-SHORT_RUNS = regex.compile(r"(?:\P{L}|(?<!\p{L})[A-Za-z\p{Greek}]{1,2}(?!\p{L}))+")
-SHORT_WORD = regex.compile(r"(?i)\b(?:no|go|up|on|in|or|to|do|if|is|it|we|me|my|us|by|of|at|be|so|hi|ja|si|sí)\b")
 
 
 class Kind(Enum):
@@ -79,7 +47,8 @@ class Fixed:
 
 def find_opaque(text: str, formulas: list[TextRange]) -> list[Fixed]:
     spans = [(max(span.start, 0), min(span.end, len(text))) for span in formulas]
-    spans += [match.span() for match in OPAQUE.finditer(text)]
+    named = (match.span() for pattern in (ADDRESS, INLINE_CODE, IDENTIFIER) for match in pattern.finditer(text))
+    spans += sorted(named, key=lambda span: (span[0], -span[1]))
     spans += [match.span() for match in FORMULA.finditer(text) if regex.search(r"\p{L}", match[0])]
     return [Fixed(start, end, text[start:end], Kind.OPAQUE) for start, end in spans if start < end]
 
@@ -102,12 +71,6 @@ def without_overlaps(ranges: list[Fixed]) -> list[Fixed]:
             taken.update(range(fixed.start, fixed.end))
             kept.append(fixed)
     return sorted(kept, key=lambda fixed: fixed.start)
-
-
-def is_notation(text: str) -> bool:
-    """Whether a whole passage is a statement of code, or a formula that was read as short words."""
-    statement = STATEMENT.search(text) and not is_wide(text)
-    return bool(statement or (SHORT_RUNS.fullmatch(text) and not SHORT_WORD.search(text)))
 
 
 def substitute(text: str, ranges: list[Fixed], replacements: list[str], *, spaced: bool = False) -> str:
