@@ -94,3 +94,15 @@ def test_an_unsure_reading_that_the_memory_leaves_unchanged_is_still_flagged(rig
     )
     same = rig.still(Slide([Text("Gradient descent", 60, 200)]), {"Gradient descent": "Gradient descent"}, "zh")
     assert same.doubts("Gradient") == {DoubtKind.UNSURE_READING} and not out.doubts("中文")
+
+
+@pytest.mark.parametrize(("step", "boxed"), [(48, False), (80, True)])
+def test_spaced_characters_down_a_narrow_box_are_one_vertical_label(rig, step, boxed):
+    texts = [Text(character, 400, 200 + step * at, 32) for at, character in enumerate("控制器")]
+    slide = Slide(texts, shapes=[rectangle(Box(385, 150, 447, 390), None, BLUE, 2)] * boxed)
+    assert [(block.text, block.lines[0].vertical) for block in rig.blocks(slide.picture())] == [("控制器", True)]
+
+
+def test_cells_of_one_character_stay_apart(rig):
+    cells = [rectangle(Box(380, y, 452, y + 80), None, BLUE, 2) for y in (150, 230)]
+    assert prose(rig, Slide([Text("是", 400, 202, 32), Text("否", 400, 282, 32)], shapes=cells)) == ["是", "否"]

@@ -18,10 +18,11 @@ from ktrans.imaging.rectify import rectified
 from ktrans.language.writing import is_wide
 from ktrans.ocr.blocks import group
 from ktrans.ocr.boards import chance_on_board, is_board
-from ktrans.ocr.gaps import broken_lines, spanning_quad
+from ktrans.ocr.columns import column_quad, find_columns
+from ktrans.ocr.gaps import Read, broken_lines, spanning_quad
 from ktrans.ocr.joiner import Joiner
 from ktrans.ocr.lines import find_lines
-from ktrans.ocr.networks import Detector, Reading, Recogniser
+from ktrans.ocr.networks import Detector, Recogniser
 from ktrans.ocr.ownership import with_own_ink
 from ktrans.ocr.quads import find_quads, runs_upright
 from ktrans.ocr.reading import TEXT, read_lines, with_initial
@@ -52,13 +53,7 @@ class OcrService:
         regions = [inside for r in request.regions or [Box.of(image)] if (inside := r & Box.of(image)).area]
         quads = [quad for quad in find_quads(self._detector, image, regions) if _touches(quad, regions)]
         found, unseen = find_lines(self._segmenter, image, self._turned(image, quads))
-        lines = broken_lines(self._read(image, with_own_ink(found) + unseen))
-        mended = [
-            Strip(self._segmenter, image, spanning_quad(line), line[0][0].strip.vertical).whole()
-            for line in lines
-            if len(line) > 1
-        ]
-        read = [line[0] for line in lines if len(line) == 1] + self._read(image, mended)
+        read = self._mended(image, self._read(image, with_own_ink(found) + unseen))
         rows = with_numbers_attached(list(chain.from_iterable(each(lambda pair: rows_of(*pair), read))))
         rows = assign_roles(image, rows)
         chances = self._joiner.chances(image, rows)
@@ -77,12 +72,22 @@ class OcrService:
     def recognise(self, request: RecogniseRequest) -> RecogniseResponse:
         return RecogniseResponse([reading.text for reading in self._recogniser.read(request.crops)])
 
-    def _read(self, image: np.ndarray, lines: list[Stretch]) -> list[tuple[Stretch, Reading]]:
+    def _read(self, image: np.ndarray, lines: list[Stretch]) -> list[Read]:
         lines = [with_initial(self._recogniser, image, line) for line in lines]
         for line in lines:
             refine(line)
         pairs = zip(lines, read_lines(self._recogniser, image, lines), strict=True)
         return [(line, reading) for line, reading in pairs if reading.confidence >= TEXT or line.is_formula]
+
+    def _mended(self, image: np.ndarray, read: list[Read]) -> list[Read]:
+        """A line or a column that was read in pieces is read again whole."""
+        columns = find_columns(image, read)
+        stacked = {line for column in columns for line, _ in column}
+        lines = broken_lines([piece for piece in read if piece[0] not in stacked])
+        quads = [(spanning_quad(line), line[0][0].strip.vertical) for line in lines if len(line) > 1]
+        quads += [(column_quad(column), True) for column in columns]
+        whole = [Strip(self._segmenter, image, *quad).whole() for quad in quads]
+        return [line[0] for line in lines if len(line) == 1] + self._read(image, whole)
 
     def _turned(self, image: np.ndarray, quads: list[np.ndarray]) -> list[tuple[np.ndarray, bool]]:
         """Each quad the way that it reads, and whether it is vertical writing.

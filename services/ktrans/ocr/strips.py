@@ -89,7 +89,7 @@ class Strip:
             labels[grow(bars > 0, 3) & self.ink] = Label.OTHER.value
 
     def _return_initials(self) -> None:
-        """A glyph, or part of one, may pass for a bullet. But a bullet shares no columns with text, or stands apart."""
+        """A glyph, or part of one, may pass for a bullet. But a bullet stands apart from text, and half-way up."""
         labels, em = self.answer.labels, self.whole().em
         marker, prose = labels == Label.MARKER.value, self.count(Label.PROSE) > 0
         for left, right in runs(marker.any(axis=0)):
@@ -98,7 +98,11 @@ class Strip:
             initial = (
                 max(own.any(axis=1).sum(), right - left) > 0.6 * em and prose[right : right + round(MARGIN * em)].any()
             )
-            if shared or initial:
+            low = Box.of_mask(own).centre.y > self.whole().baseline - DESCENT * em
+            is_comma = low and prose[right : right + round(em)].any()
+            if is_comma:
+                self.answer.within[left : right + round(em)] = 1
+            if shared or initial or is_comma:
                 columns[own] = Label.PROSE.value
             elif (icon := columns == Label.ICON.value).sum() < own.sum():
                 columns[icon] = Label.MARKER.value
