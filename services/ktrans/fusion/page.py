@@ -7,10 +7,12 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.imaging.fill import smooth_fill
-from ktrans.imaging.pixels import grow, strongest
+from ktrans.imaging.pixels import LUMA, grow, strongest
 
 PLAIN = 7
 """Levels. On a plain background nearly every pixel is this close to a smooth surface."""
+COLOUR_NOISE = 2.5
+"""How many times as far a single channel may stray."""
 PLAIN_SHARE = 0.72
 """Of what lies round the text. The rest may be a box or a picture beside it."""
 FLAT = 1.5
@@ -80,6 +82,14 @@ def _gaps(structure: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndar
     return first, np.where(first == last, after - before, np.inf)
 
 
+def _apart(pixels: np.ndarray, colours: np.ndarray) -> np.ndarray:
+    """In levels of brightness. A codec keeps colour far less well, most of all round white type on a vivid bar."""
+    difference = pixels - colours
+    return cv2.max(
+        np.abs(cv2.transform(difference, LUMA[None])), strongest(np.abs(difference)) / np.float32(COLOUR_NOISE)
+    )
+
+
 def find_bar(crop: np.ndarray, glyphs: np.ndarray, shown: np.ndarray) -> Page | None:
     """A page on which each row has one colour, as a title bar does, however it is shaded from top to bottom."""
     text = Box.of_mask(glyphs)
@@ -96,7 +106,7 @@ def find_bar(crop: np.ndarray, glyphs: np.ndarray, shown: np.ndarray) -> Page | 
     channels: list[np.ndarray] = [np.interp(np.arange(len(crop)), rows, channel) for channel in middles.T]
     profile = np.column_stack(channels)
     colours = profile.astype(np.float32)[:, None].repeat(crop.shape[1], axis=1)
-    residual = strongest(cv2.absdiff(crop.astype(np.float32), colours))
+    residual = _apart(crop.astype(np.float32), colours)
     among_glyphs = residual[text.slices][shown[text.slices]]
     if (among_glyphs <= PLAIN).mean() < BANDED:
         return None
@@ -122,7 +132,7 @@ def find_page(crop: np.ndarray, around: np.ndarray, far: np.ndarray) -> Page | N
     pixels = crop.astype(np.float32)
     if not flat and (on_it := far & (strongest(cv2.absdiff(pixels, colours)) < 1.5 * PLAIN)).any():
         colours = smooth_fill(crop, on_it)
-    residual = strongest(cv2.absdiff(pixels, colours))
+    residual = _apart(pixels, colours)
     if (residual[rows, columns] <= PLAIN).mean() < PLAIN_SHARE:
         return None
     return Page(crop, colours, residual > PLAIN, bool(flat), float(np.median(residual[rows, columns])))

@@ -18,6 +18,7 @@ ROWS = LABEL_ROWS + 2
 WIDEST = 4096
 CHANCE_STEPS = 15
 """Finer chances would say no more, and pack worse."""
+TEXT = (Label.PROSE, Label.MATHS, Label.CODE, Label.ICON)
 GLYPHS = (Label.PROSE, Label.MATHS, Label.CODE, Label.MARKER, Label.ICON, Label.LEADER)
 
 

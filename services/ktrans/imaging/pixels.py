@@ -29,3 +29,15 @@ def strongest(image: np.ndarray) -> np.ndarray:
 def edges_of(image: np.ndarray, shape: tuple[int, int] = (3, 3)) -> np.ndarray:
     """The largest difference, in any channel, among the pixels round each."""
     return strongest(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones(shape, np.uint8)))
+
+
+def runs(mask: np.ndarray) -> list[tuple[int, int]]:
+    """The start and end of each run of true values."""
+    return [(left, right) for left, right in np.flatnonzero(np.diff(mask, prepend=0, append=0)).reshape(-1, 2).tolist()]
+
+
+def joined(spans: list[tuple[int, int]], gap: float) -> list[tuple[int, int]]:
+    result = spans[:1]
+    for left, right in spans[1:]:
+        result.append((result.pop()[0] if left - result[-1][1] < gap else left, right))
+    return result

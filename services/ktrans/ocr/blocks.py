@@ -14,6 +14,8 @@ SIZES = 1.4
 """The joiner has never seen rows that differ by more, and they are never one paragraph."""
 UNLIKELY = 0.02
 """Under this chance, the rows' places rule a join out whatever their words."""
+CELL = 6
+"""In ems: the longest row that is taken for a cell, and twice the widest gap between two."""
 FULL_ROW = 17
 """In ems. Shorter rows of one length may be verses or slogans."""
 DOUBTFUL = 0.4, 0.6
@@ -31,6 +33,8 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
         is_listing = second.code > 0.5 or (is_code(second.line.text) and not cut_short)
         if second.role is Role.VERBATIM and (second.line.height > DISPLAY * second.em or is_listing):
             continue
+        if _are_cells(upper, lower, rows, chances):
+            continue
         if not opens or lower in following.values() or second.listed or not 1 / SIZES < first.em / second.em < SIZES:
             continue
         if chance > 0.5 or cut_short:
@@ -44,6 +48,24 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
             chain.append(following[chain[-1]])
         blocks.append(_block([rows[at] for at in chain], not doubtful.isdisjoint(chain)))
     return _in_reading_order(blocks)
+
+
+def _are_cells(upper: int, lower: int, rows: list[Row], chances: dict[tuple[int, int], float]) -> bool:
+    """Two short rows are cells of a table without rules if each has a cell close beside it, and those two are apart."""
+    first, second = rows[upper], rows[lower]
+    if chances[upper, lower] < DOUBTFUL[0] or max(row.right - row.left for row in (first, second)) > CELL * first.em:
+        return False
+    return any(
+        (chance < UNLIKELY or rows[above].role is rows[below].role is Role.VERBATIM)
+        and _is_beside(first, rows[above])
+        and _is_beside(second, rows[below])
+        for (above, below), chance in chances.items()
+    )
+
+
+def _is_beside(row: Row, other: Row) -> bool:
+    gap = max(other.left - row.right, row.left - other.right)
+    return abs(other.baseline - row.baseline) < row.em / 6 and 0 < gap < CELL * row.em / 2 and not other.listed
 
 
 def _is_cut_short(upper: Row, lower: Row) -> bool:

@@ -8,9 +8,8 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
-from ktrans.imaging.labels import among, shapes_of
-from ktrans.imaging.pixels import grow, strongest
-from ktrans.ocr.strips import TEXT, joined, runs
+from ktrans.imaging.labels import TEXT, among, shapes_of
+from ktrans.imaging.pixels import grow, joined, runs, strongest
 
 TALLEST_BAND, OVERHANG = 1.75, 0.45
 """In ems: a highlight's height, and how far it or an underline passes the line's ends. More is a shape, or a rule."""

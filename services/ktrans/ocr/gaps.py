@@ -5,10 +5,12 @@ from itertools import pairwise
 import numpy as np
 import regex
 
+from ktrans.imaging.pixels import runs
 from ktrans.language.writing import is_wide, word_breaks
 from ktrans.ocr.networks import Reading
 from ktrans.ocr.objects import Character
-from ktrans.ocr.strips import MIDDLE, OFF_CENTRE, Stretch, runs
+from ktrans.ocr.segmenter import MIDDLE
+from ktrans.ocr.strips import OFF_CENTRE, Stretch
 
 SPACED_OUT = 3.3
 """In ems: the widest gap inside a word, as when two characters are spread to the width of five."""
@@ -16,6 +18,7 @@ BLANK, FORMULA = 8, 1.8
 """In ems: the longest blank, and the gap before a formula that belongs to its sentence."""
 COLUMN_GAP, WORD_GAPS = 0.9, 2.4
 """Between English words, a gap of so many ems and so many times the usual one parts two cells or labels."""
+BETWEEN_CELLS = regex.compile(r"(?:\p{L}{2}[-)]?|\d%?) +(?=\p{L}{2})|(?:\p{L}{2}|\d{4}) +(?=\d)")
 LONE = regex.compile(r"(?:^|\s)\p{Han}$")
 OPENS = regex.compile(r"[(（]\s*$|_$")
 CLOSES = regex.compile(r"\s*[)）]|_")
@@ -63,10 +66,10 @@ def wide_gaps(line: Stretch, characters: list[Character]) -> list[int]:
         for (_, before), (at, after) in pairwise((at, each) for at, each in enumerate(characters) if each.text != " ")
         if text[at - 1] == " "
     }
-    if len(gaps) < 3 or is_wide(text) or mono > 0.7:
+    if not gaps or is_wide(text) or mono > 0.7:
         return []
-    least = max(COLUMN_GAP * line.em, WORD_GAPS * float(np.median(list(gaps.values()))))
-    worded = [found.end() for found in regex.finditer(r"\p{L}{2}[-)]? +(?=\p{L}{2})", text)]
+    least = max(COLUMN_GAP * line.em, WORD_GAPS * float(np.median(list(gaps.values()))) * (len(gaps) > 2))
+    worded = [found.end() for found in BETWEEN_CELLS.finditer(text) if not characters[found.start()].kept]
     # Justified lines have wide gaps of their own, but none after a hyphen.
     return [at for at in worded if gaps.get(at, 0) > (COLUMN_GAP * line.em if text[at - 2] == "-" else least)]
 

@@ -8,8 +8,8 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
 from ktrans.imaging.pixels import grow
-from ktrans.ocr.segmenter import EM, HEIGHT, Segmenter
-from ktrans.ocr.strips import MIDDLE, OFF_CENTRE, POOR_FIT, Stretch, Strip
+from ktrans.ocr.segmenter import EM, HEIGHT, MIDDLE, Segmenter
+from ktrans.ocr.strips import OFF_CENTRE, POOR_FIT, Stretch, Strip
 from ktrans.parallel import each
 
 LOOKS = 3
@@ -22,6 +22,8 @@ LIMIT = 3
 """In ems: the widest limit or index."""
 TALL_SIGN = 1.2
 """In ems: the shortest sum, product or integral that has limits."""
+WORDS = 2
+"""In ems. So much prose is a line of its own."""
 CLAIMED = 0.6
 """The share of a line's ink. If a longer line has this much of it, it is that line's numerator or index."""
 
@@ -114,6 +116,9 @@ def _absorbed(line: Stretch, main: Stretch) -> bool:
     claimed = share * grow(main.strip.ink, 1)[y, x].mean()
     smaller = line.box.width * line.strip.zoom < LIMIT * main.size and share > 0.98
     beside = slice(max(0, round(x.min() - main.em)), round(x.max() + main.em))
+    worded = (line.strip.count(Label.PROSE)[line.left : line.right] > 0).sum() > WORDS * line.em
+    if worded and main.size > GROWTH * line.size:
+        return False  # A title beside a large number.
     is_index = smaller and main.strip.count(Label.MATHS)[beside].any() and (line.is_formula or claimed > 0.1)
     if claimed < CLAIMED and not (is_index or (share > 0.9 and _is_limit(line, main))):
         return False

@@ -16,7 +16,8 @@ CORNER = (0.25, 0.14)
 """Of the picture's width and height: where logos stand."""
 EMBLEM = 1.55
 """In ems, with its margins: a marker that is taller is an emblem."""
-SCHOOL = regex.compile(rf"(?:大[学學]|[学學]院)[\s{UNREAD}]*$|(?i:UNIV|INSTITUTE|COLLEGE|ACADEMY)")
+UNIVERSITY = regex.compile(rf"大[学學][\s{UNREAD}]*$")
+SCHOOL = regex.compile(rf"{UNIVERSITY.pattern}|[学學]院$|UNIV|INSTITUTE|COLLEGE|ACADEMY")
 """A Chinese school's logo is its name, written with a brush, over its English name in small capitals."""
 TITLE_EM = 0.04
 """Of the picture's height. Larger text in the top left corner is a title, even beside an icon."""
@@ -51,7 +52,7 @@ def _is_name(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
 
 def _is_brushed_school(row: Row) -> bool:
     kinds = dict(zip(FaceKind, segmentation_of(row.line).kinds, strict=True))
-    return bool(is_wide(row.prose) and SCHOOL.search(row.prose)) and kinds[FaceKind.HAND] + kinds[FaceKind.KAI] > 0.5
+    return bool(UNIVERSITY.search(row.prose)) and kinds[FaceKind.HAND] + kinds[FaceKind.KAI] > 0.5
 
 
 def _is_school(row: Row, rows: list[Row]) -> bool:

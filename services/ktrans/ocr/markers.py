@@ -5,13 +5,16 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
-from ktrans.imaging.pixels import grow, strongest
-from ktrans.ocr.strips import MARGIN, SPECK, Stretch, joined, runs
+from ktrans.imaging.pixels import grow, joined, runs, strongest
+from ktrans.ocr.segmenter import MARGIN, SPECK
+from ktrans.ocr.strips import Stretch
 
 REACH = 3.0
 """In ems: how far before its line a marker may stand."""
 LARGEST = 2.0
 """In ems. A larger shape is a picture, and stays where it is."""
+SIDE = 1.2
+"""In ems: the shortest side of a box. What stands outside it is no marker of the words within."""
 FAINTEST = 0.25
 """Of a marker's own contrast: its pale side, or its shadow."""
 
@@ -24,7 +27,8 @@ def find_marker(line: Stretch) -> tuple[bool, Stretch | None]:
     if not spans or strip.ink[:, start + spans[-1][1] : line.left].sum() > 10 * SPECK * em**2:
         return False, None
     left, right = (start + edge for edge in spans[-1])
-    if strip.count(Label.LEADER)[max(0, round(left - em)) : left].any():
+    walled = (strip.answer.labels[:, right + 2 : line.left] == Label.OTHER.value).sum(axis=0).max(initial=0) > SIDE * em
+    if walled or strip.count(Label.LEADER)[max(0, round(left - em)) : left].any():
         return False, None
     window = Box(max(0, round(left - em)), 0, min(line.left, round(right + em)), len(strip.pixels))
     labels = strip.answer.labels[window.slices]

@@ -9,12 +9,12 @@ import regex
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
-from ktrans.imaging.labels import shapes_of
-from ktrans.imaging.pixels import grow
+from ktrans.imaging.labels import TEXT, shapes_of
+from ktrans.imaging.pixels import grow, joined, runs
 from ktrans.language.patterns import ADDRESS, BLANK, IDENTIFIER, LIKE_SIGNS, find_formulas
 from ktrans.language.writing import UNREAD, UNSPACED, WIDE, is_english_word, is_wide
 from ktrans.ocr.networks import Reading
-from ktrans.ocr.strips import TEXT, Stretch, joined, runs
+from ktrans.ocr.strips import Stretch
 
 OBJECTS = (Label.MATHS, Label.CODE, Label.ICON, Label.MARKER)
 SMALLEST = 0.02
@@ -295,14 +295,6 @@ def _ranges(text: str, kept: np.ndarray) -> list[tuple[int, int]]:
     return [(group[0], group[-1] + 1) for group in groups]
 
 
-def _stop_before(stretch: Stretch, first: int, last: int) -> int | None:
-    """The first column of a comma or a full stop, which the recogniser often places after its ink."""
-    ink = stretch.strip.ink[:, first : last + round(REACH * stretch.em)]
-    high = ink[: max(0, round(stretch.baseline - REACH * stretch.em))].any(axis=0)
-    shapes = runs(ink.any(axis=0))[1:]
-    return first + shapes[-1][0] if shapes and not high[slice(*shapes[-1])].any() else None
-
-
 def boundary(stretch: Stretch, characters: list[Character], at: int) -> int:
     """The column at which character `at` starts: the emptiest that leaves each label on its own side."""
     before = next((each for each in reversed(characters[:at]) if each.text != " "), None)
@@ -310,8 +302,6 @@ def boundary(stretch: Stretch, characters: list[Character], at: int) -> int:
     if not before or not after:
         return stretch.right if before else stretch.left
     first, last = (int(np.clip(each.column, stretch.left, stretch.right - 1)) for each in (before, after))
-    if before.kept and after.text in ",.，" and (stop := _stop_before(stretch, first, last)):
-        return stop
     columns, strip = np.arange(first, last + 1), stretch.strip
     prose, objects = strip.count(Label.PROSE)[columns], strip.count(*OBJECTS)[columns]
     misplaced = np.cumsum((prose - objects) * (int(before.kept) - int(after.kept)))

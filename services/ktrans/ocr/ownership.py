@@ -8,7 +8,8 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
-from ktrans.ocr.strips import ASCENT, MIDDLE, Stretch
+from ktrans.ocr.segmenter import ASCENT, MIDDLE
+from ktrans.ocr.strips import Stretch
 
 CLAIMED = 0.6
 """The share of a shape that the other line must have too."""

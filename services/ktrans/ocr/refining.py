@@ -6,10 +6,11 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import Label
 from ktrans.imaging.fill import smooth_fill
-from ktrans.imaging.labels import among, shapes_of
+from ktrans.imaging.labels import TEXT, among, shapes_of
 from ktrans.imaging.pixels import grow, percentile, strongest
 from ktrans.ocr.decorations import FAINTEST_BAND, OVERHANG, THICKEST_RULE, settle_bands, settle_rules
-from ktrans.ocr.strips import ASCENT, POOR_FIT, TEXT, Stretch
+from ktrans.ocr.segmenter import ASCENT
+from ktrans.ocr.strips import POOR_FIT, Stretch
 
 BARE, INKED = 0.15, 0.45
 """Of the ink's contrast: a pixel under the first is background, and one over the second is a stroke."""
@@ -32,6 +33,8 @@ def refine(line: Stretch) -> None:
     pixels, labels, em = line.strip.pixels[window.slices], line.strip.answer.labels[window.slices], line.em
     own = Box(line.left, 0, line.right, window.bottom).within(window)
     body = Box(own.left, round(line.baseline + BODY[0] * em), own.right, round(line.baseline + BODY[1] * em) + 1)
+    before, theirs = labels.copy(), among(labels, *TEXT)
+    theirs[:, own.left : own.right] = False
     has_effect = _settle_effect(pixels, labels, body & own, misfit=line.fit < POOR_FIT)
     settle_bands(pixels, labels, own.grown(OVERHANG * em, 0), em)
     settle_rules(pixels, labels, own.grown(OVERHANG * em, 0), em, line.baseline)
@@ -41,6 +44,7 @@ def refine(line: Stretch) -> None:
     _adopt_formula_strokes(labels, em)
     _adopt_enclosed(labels, body, em)
     _disown_borders(pixels, labels, em)
+    labels[theirs] = before[theirs]  # Another line of the strip may have other colours.
 
 
 def _open_gaps(pixels: np.ndarray, labels: np.ndarray, body: Box, em: float) -> None:

@@ -32,12 +32,14 @@ LONE_CHARACTER = {False: 0.97, True: 0.88}
 """Braces and icons read as some Chinese character, but seldom with this confidence. A formula lowers that of any."""
 SMALLEST_EM = 6.5
 """Pixels. Smaller type cannot be read, whatever the recogniser believes."""
+RINGS = regex.compile(r"[0OoÓó○●•。· ]{3,}")
+"""A row of dots or rings reads so, and is a drawing."""
 LISTING = 3.0, 8.0
 """In ems, down and across: how far apart two lines of one listing may start."""
 
 
 def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
-    rows = [row for row in rows if not any(_repeats(row, other) for other in rows)]
+    rows = [row for row in rows if not (RINGS.fullmatch(row.line.text) or any(_repeats(row, it) for it in rows))]
     if np.ptp([row.line.angle for row in rows] or [0]) > 1:
         boxes = [row.line.box for row in rows]
         rows = [row for row in rows if not _is_read_across(row, rows, boxes)]

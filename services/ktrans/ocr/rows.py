@@ -7,14 +7,15 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.text import InlineObject, Label, Line, Role
-from ktrans.imaging.labels import among
+from ktrans.imaging.labels import TEXT, among
+from ktrans.imaging.pixels import runs
 from ktrans.language.patterns import NUMBERING, comment_start
 from ktrans.language.writing import BLANK_HALF, FULL_OPENING, UNREAD
 from ktrans.ocr.gaps import wide_gaps
 from ktrans.ocr.markers import LARGEST, REACH, find_leader, find_marker
 from ktrans.ocr.networks import Reading
 from ktrans.ocr.objects import Character, boundary, characters_in, without_drawings
-from ktrans.ocr.strips import TEXT, Stretch, runs
+from ktrans.ocr.strips import Stretch
 
 LEGIBLE = 0.8
 """Mean confidence. Clean type reads above 0.95, and lines under this are wrong more often than right."""

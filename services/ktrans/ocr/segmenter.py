@@ -17,6 +17,12 @@ HEIGHT = SEGMENTER.inputs["strip"][1]
 """Of a strip: a line laid level, with half its own height again above and below."""
 EM = 24
 """Pixels of a strip, for a line whose quad is of the usual height."""
+SPECK = 0.004
+"""In square ems. A full stop is larger."""
+MARGIN = 0.16
+"""In ems, round a line's ink."""
+MIDDLE, ASCENT, DESCENT = 0.33, 0.73, 0.1
+"""In ems from the baseline."""
 COLUMN = 8
 """Pixels of a strip to each column of answers."""
 WITHIN, BASELINE, LOG_EM, BOLD, ITALIC = range(5)

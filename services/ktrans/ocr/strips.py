@@ -9,14 +9,14 @@ import numpy as np
 from ktrans.contracts.geometry import Box, Point
 from ktrans.contracts.style import FaceKind
 from ktrans.contracts.text import Label, Line, Segmentation
-from ktrans.imaging.labels import among, pack, shapes_of
-from ktrans.imaging.pixels import grow
+from ktrans.imaging.labels import TEXT, among, pack
+from ktrans.imaging.pixels import runs
+from ktrans.ocr.corrections import correct
 from ktrans.ocr.quads import widened
-from ktrans.ocr.segmenter import EM, HEIGHT, KINDS, Segmenter, cut_strip
+from ktrans.ocr.segmenter import ASCENT, DESCENT, EM, HEIGHT, KINDS, MARGIN, MIDDLE, SPECK, Segmenter, cut_strip
 
 LOOK_ALONG = 2.3
 """In line heights: how far from its line a marker may stand."""
-TEXT = (Label.PROSE, Label.MATHS, Label.CODE, Label.ICON)
 WORD_GAP = 0.45
 """In ems. A narrower gap never parts two lines."""
 WIDEST_GAP = 5.0
@@ -25,24 +25,12 @@ WALL = 2.0
 """In ems. A rule or a brace that is this tall ends a line."""
 SIDE = 25
 """Levels."""
-SPECK = 0.004
-"""In square ems. A full stop is larger."""
-MARGIN = 0.16
-"""In ems, round a line's ink."""
-MIDDLE, ASCENT, DESCENT = 0.33, 0.73, 0.1
-"""In ems from the baseline."""
 TALLEST = 1.0, 0.35
 """In ems above and below the baseline: what the recogniser is shown. Only a fraction is taller."""
 OFF_SCALE, OFF_CENTRE = 1.3, 0.25
 """A line whose size is this factor from the usual, or that lies so many ems from the middle, is segmented again."""
-ELLIPSIS = 2.5
-"""In ems. A longer row of dots is a leader."""
 LEADER_LOOK = 25
 """In ems: how much of a leader is taken in, so that a longer translation can shorten it."""
-DIVIDER = 1.45
-"""In ems. A taller stroke is a rule."""
-BAR = 0.17, 2.5
-"""In ems, down and along: the smallest solid shape that is no part of a line."""
 CUT_OFF = 4
 """Pixels of ink on a strip's top and bottom rows."""
 POOR_FIT = 0.5
@@ -64,55 +52,8 @@ class Strip:
             self.answer.labels[shown == 0] = Label.BACKGROUND.value
         self.width, self.zoom = len(self.answer.within), float(np.linalg.norm(outer[3] - outer[0])) / HEIGHT
         self.inner = self.from_picture(quad)[:2, 0]
-        self._return_initials()
-        self._return_ellipses()
-        self._disown_bars()
-        self._return_dividers()
-
-    def _return_dividers(self) -> None:
-        """The `|` between two parts of a title is no rule: it is hardly taller than they are."""
-        labels, em, prose = self.answer.labels, self.whole().em, self.count(Label.PROSE) > 0
-        numbers, boxes = shapes_of(labels, Label.OTHER)
-        for number, box in enumerate(boxes[1:], 1):
-            if box.width < em / 4 and 0.8 * em < box.height < DIVIDER * em and 0 < box.top < box.bottom < HEIGHT:
-                before, after = slice(max(0, round(box.left - em)), box.left), slice(box.right, round(box.right + em))
-                if prose[before].any() and prose[after].any():
-                    labels[numbers == number] = Label.PROSE.value
-                    self.answer.within[before.start : after.stop] = 1
-
-    def _disown_bars(self) -> None:
-        """A band that runs on from a line may pass for a blank to fill in, which is thin."""
-        labels, em = self.answer.labels, self.whole().em
-        solid = np.ones((round(BAR[0] * em) | 1, round(BAR[1] * em) | 1), np.uint8)
-        if self.count(Label.ICON).astype(bool).sum() > solid.shape[1]:
-            bars = cv2.morphologyEx(self.ink.view(np.uint8), cv2.MORPH_OPEN, solid, borderValue=0)
-            labels[grow(bars > 0, 3) & self.ink] = Label.OTHER.value
-
-    def _return_initials(self) -> None:
-        """A glyph, or part of one, may pass for a bullet. But a bullet stands apart from text, and half-way up."""
-        labels, em = self.answer.labels, self.whole().em
-        marker, prose = labels == Label.MARKER.value, self.count(Label.PROSE) > 0
-        for left, right in runs(marker.any(axis=0)):
-            own, columns = marker[:, left:right], labels[:, left:right]
-            shared = (columns == Label.PROSE.value)[grow(np.ascontiguousarray(own), 1)].sum() > SPECK * em**2
-            initial = (
-                max(own.any(axis=1).sum(), right - left) > 0.6 * em and prose[right : right + round(MARGIN * em)].any()
-            )
-            low = Box.of_mask(own).centre.y > self.whole().baseline - DESCENT * em
-            is_comma = low and prose[right : right + round(em)].any()
-            if is_comma:
-                self.answer.within[left : right + round(em)] = 1
-            if shared or initial or is_comma:
-                columns[own] = Label.PROSE.value
-            elif (icon := columns == Label.ICON.value).sum() < own.sum():
-                columns[icon] = Label.MARKER.value
-
-    def _return_ellipses(self) -> None:
-        em = self.whole().em
-        for left, right in joined(runs(self.count(Label.LEADER) > 0), em):
-            if right - left < ELLIPSIS * em and right < self.width - em / 2:
-                dots = self.answer.labels[:, left:right]
-                dots[dots == Label.LEADER.value] = Label.PROSE.value
+        whole = self.whole()
+        correct(self.answer, slice(whole.left, whole.right), whole.em, whole.baseline)
 
     @property
     def ink(self) -> np.ndarray:
@@ -132,14 +73,16 @@ class Strip:
         return among(self.answer.labels, *labels).sum(axis=0)
 
     def is_walled(self, gap: slice, em: float) -> bool:
-        """Does a rule or a brace stand in a gap, or the side of a shape in a wide one?"""
+        """Does a rule or a brace stand in a gap, or the side of a shape? In a narrow gap, only a strong one counts."""
         labels = self.answer.labels[:, gap]
         if (labels == Label.OTHER.value).any(axis=1).sum() > WALL * em:
             return True
-        if labels.shape[1] < em or (labels == Label.BAND.value).any():
+        if labels.shape[1] < em / 3 or (labels == Label.BAND.value).any():
             return False
-        tones = np.median(self.pixels[HEIGHT // 3 : -HEIGHT // 3, gap], axis=0)[3:-3]
-        return bool(np.abs(tones[3:] - tones[:-3]).max(initial=0) > SIDE)
+        tones = np.median(self.pixels[HEIGHT // 3 : -HEIGHT // 3, gap], axis=0)
+        if labels.shape[1] < em:
+            return bool(np.abs(tones[1] - tones[-2]).max() > 4 * SIDE)
+        return bool(np.abs(tones[6:-3] - tones[3:-6]).max(initial=0) > SIDE)
 
     def whole(self) -> Stretch:
         """The quad, whatever the segmenter saw in it."""
@@ -306,17 +249,6 @@ def _alone(pixels: np.ndarray) -> np.ndarray:
     ground = cv2.medianBlur(np.median(inner, axis=0).astype(np.uint8)[None], 2 * EM + 1)
     margin = ground.repeat(HEIGHT * 9 // 32, axis=0)
     return np.vstack([margin, inner, margin])
-
-
-def runs(mask: np.ndarray) -> list[tuple[int, int]]:
-    return [(left, right) for left, right in np.flatnonzero(np.diff(mask, prepend=0, append=0)).reshape(-1, 2).tolist()]
-
-
-def joined(spans: list[tuple[int, int]], gap: float) -> list[tuple[int, int]]:
-    result = spans[:1]
-    for left, right in spans[1:]:
-        result.append((result.pop()[0] if left - result[-1][1] < gap else left, right))
-    return result
 
 
 def _points(quad: np.ndarray) -> list[Point]:

@@ -143,7 +143,9 @@ def _is_on_axis(style: Style, picture: Box) -> bool:
     return not style.angle and abs(style.area.centre.x - picture.centre.x) < FLUSH * style.size + 0.002 * picture.width
 
 
-def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: Walls, picture: Box) -> Alignment:
+def by_surroundings(
+    block: Block, style: Style, others: list[Neighbour], drawings: list[Box], walls: Walls, picture: Box
+) -> Alignment:
     area, size = style.area, style.size
     if abs(style.angle) >= SLANTED[1] and not block.lines[0].vertical:
         return Alignment.CENTRE  # The title of an axis.
@@ -154,6 +156,8 @@ def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: 
     before, after = area.left - walls.box.left, walls.box.right - area.right
     boxed, on_axis = _is_boxed(style, walls), _is_on_axis(style, picture)
     votes = _votes(style, others)
+    for alignment in _by_drawings(style, drawings):
+        votes[alignment] += 0.8
     votes[Alignment.LEFT] *= 1 if is_label else 1.5
     votes[Alignment.CENTRE] += 0.9 * bool(FIGURE.match(block.text))
     roughly = walls.left and walls.right and abs(before - after) < (before + after) / 3 and is_label
@@ -176,6 +180,14 @@ def by_surroundings(block: Block, style: Style, others: list[Neighbour], walls: 
     small = size < CAPTION_SIZE * picture.height and is_label
     free_standing = area.width < LABEL * (1 + small) * size and before > 2 * size and area.left > 0.15 * picture.width
     return Alignment.CENTRE if free_standing and (small or after < 4 * before) else Alignment.LEFT
+
+
+def _by_drawings(style: Style, drawings: list[Box]) -> set[Alignment]:
+    """A drawing close above or below that shares only its left edge, or only its middle."""
+    area, near = style.area, style.area.grown(0, CAPTION * style.size)
+    beside = [box for box in drawings if box.touches(near) and box.width > style.size and not style.angle]
+    shared = (_shared(style, replace(style, area=box)) for box in beside if (box & area).area < area.area / 2)
+    return {met[0] for met in shared if met and met[0] is not Alignment.RIGHT and len(met) == 1}
 
 
 def _votes(style: Style, others: list[Neighbour]) -> dict[Alignment, float]:

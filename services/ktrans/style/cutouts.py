@@ -20,6 +20,9 @@ MOSTLY = 0.75
 """A stroke with this share in an object's columns belongs to it whole."""
 OVERLAP = 0.35
 """In ems: how far a pasted formula may run into the words beside it."""
+STOPS = tuple(",.，。")
+STOP = 0.27, 0.4
+"""In ems: the most that one is wide or stands above the baseline, and that it is high."""
 SLIVER = 0.03
 """In square ems."""
 LETTER = 0.38, 0.8
@@ -48,7 +51,9 @@ def cut_objects(still: np.ndarray, block: Block, plane: Plane) -> list[Cutout]:
                 columns = crop.columns(each.start - line.start, each.end - line.start)
                 if each.right:
                     columns = slice(*(max(0, round(crop.column_at(side))) for side in (each.left, each.right)))
-                cutout = cut_out(crop, block.text[each.start : each.end], columns)
+                cutout = cut_out(
+                    crop, block.text[each.start : each.end], columns, block.text[each.end :].startswith(STOPS)
+                )
                 cutouts.append(replace(cutout, baseline=crop.box.top + own_baseline(crop, columns)))
     return cutouts
 
@@ -86,7 +91,20 @@ def _without_slivers(crop: LineCrop, strokes: np.ndarray) -> np.ndarray:
     return strokes & ~(grow(slivers, FRINGE) & ~grow(own & ~slivers, 1))
 
 
-def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cutout:
+def _without_stop(crop: LineCrop, strokes: np.ndarray) -> np.ndarray:
+    """The translation has its own comma or full stop, though the source's may stand within an object's columns."""
+    own = strokes & crop.glyphs
+    count, pieces, stats, _ = cv2.connectedComponentsWithStats(own.view(np.uint8))
+    if count < 3:
+        return strokes
+    last = 1 + int((stats[1:, 0] + stats[1:, 2] / 2).argmax())
+    _, top, width, height, _ = stats[last] / crop.em
+    if width > STOP[0] or height > STOP[1] or top < crop.baseline / crop.em - STOP[0]:
+        return strokes
+    return strokes & ~(grow(pieces == last, FRINGE) & ~grow(own & (pieces != last), 1))
+
+
+def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None), before_stop: bool = False) -> Cutout:
     within = np.zeros(crop.box.width, bool)
     within[columns] = True
     drawn, band = (
@@ -99,6 +117,7 @@ def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None)) -> Cut
     reach = np.zeros_like(within)
     reach[max([0, *inked[inked < first] + FRINGE]) : min([len(within), *inked[inked > last] - FRINGE + 1])] = True
     strokes = _own_strokes(crop, drawn, within)
+    strokes = _without_stop(crop, strokes) if before_stop else strokes
     own = strokes | band & (reach | within)
     mask = grow(own, FRINGE) & ~grow(crop.foreign | drawn & ~strokes, 1) | own
     ground = smooth_fill(crop.pixels, ~grow(drawn | band | crop.foreign, FRINGE)) if band.any() else crop.background

@@ -218,7 +218,7 @@ class _Setting:
         if len(box) == 1 and enclosed and is_wide(box[0].subject.block.text) and not box[0].subject.block.objects:
             # Chinese characters have no baseline, but they fill their line, so its middle is known.
             wanted[:] = box[0].style.area.centre.y + MIDDLE * self._size(box[0]) - drops[0][-1] / 2
-        elif len(box) == 1 and (enclosed or (spare > 0 and box[0].style.alignment is Alignment.CENTRE)):
+        elif len(box) == 1 and (enclosed or (spare > 0 and _floats(box[0]))):
             wanted += spare / 2
         low, high = np.array([self._limits(*each) for each in zip(box, wrapped, drops, strict=True)]).T - offsets
         low, high = np.maximum.accumulate(low), np.minimum.accumulate(high[::-1])[::-1]
@@ -290,6 +290,13 @@ class _Setting:
         away = 0 if _is_enclosed(self.box) else MOVED * float(np.mean(np.abs(moved))) + RAISED * max(0, -moved[0])
         extra += sum(len(layout.lines) > item.lines for item, layout in pairs if item.paragraph.width < UNBROKEN)
         return (EXTRA_HEADING_LINES if is_heading or is_label else EXTRA_LINES) * extra + away
+
+
+def _floats(item: Item) -> bool:
+    """A centred label keeps its middle, unless it hangs from something close above it."""
+    (top, bottom), area = item.space.rows(0.4), item.style.area
+    hangs = area.top - top < min(item.style.size, (bottom - area.bottom) / 2)
+    return item.style.alignment is Alignment.CENTRE and not hangs
 
 
 def _leading(descent: float, ascent: float) -> float:

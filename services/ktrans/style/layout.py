@@ -174,7 +174,8 @@ def _following(leader: TextBox, lead: Fit, box: TextBox, own: Fit) -> Fit:
 
 def _are_siblings(one: Item, other: Item) -> bool:
     """Of two paragraphs of one size: are they items of lists, or do they line up?"""
-    if (one.is_title or other.is_title) and one.style.pen.weight != other.style.pen.weight:
+    unlike_title = one.is_title != other.is_title and one.style.pen.weight != other.style.pen.weight
+    if unlike_title or (one.is_title and other.is_footer) or (one.is_footer and other.is_title):
         return False
     first, second = one.style.area, other.style.area
     offsets = (

@@ -31,6 +31,8 @@ RULE = 8
 """In such sides: the shortest rule."""
 GRAINY = 0.55
 """Drawn slides are exactly even nearly everywhere. Footage, photos and boards vary at this share of their pixels."""
+SHADED = 0.4
+"""A gradient varies at this share."""
 SAME_TONE, ONE_TONE = 12, 0.45
 """Where less than this share of what lies round a block is within so many levels of one colour, it is on a photo."""
 AS_SHARP = 0.9
@@ -65,6 +67,7 @@ class ObstacleMap:
         self.picture = Box.of(stills[0])
         self._stills, self._subjects = stills, subjects
         self._merged: dict[tuple[int, ...], np.ndarray] = {}
+        self._drawings: dict[tuple[int, ...], list[Box]] = {}
         self._blocked: dict[tuple[tuple[int, ...], int, int], np.ndarray] = {}
 
     @cached_property
@@ -122,12 +125,12 @@ class ObstacleMap:
         return self._merged[key]
 
     def pattern(self, subject: Subject) -> float:
-        """The strength of the faint edges that run behind a block's source, with a margin for others of their kind."""
+        """The strength of the faint edges that run behind a block's source."""
         line = max(subject.block.lines, key=lambda line: line.length)
         margin = round(0.2 * line.height)  # The side of a tight box may pass through it.
         behind = rectified(self._edges[subject.stills[0]], line.points)[margin:-margin, 2 * margin : -2 * margin]
         level = percentile(behind, max(0.0, 100 - 50 * line.height / behind.size)) if behind.size else 0
-        return max(1.3 * level, min(2 * level, 2 * FAINT_EDGE)) * (level < BACKDROP)
+        return 1.3 * level * (level < BACKDROP)
 
     @cached_property
     def _backdrop(self) -> float:
@@ -142,6 +145,17 @@ class ObstacleMap:
         picture, text = self.picture, Box.union(subject.block.box for subject in self._subjects)
         across = min(text.left, picture.right - text.right) / picture.width
         return picture.grown(-np.clip(across, *SIDE_MARGIN) * picture.width, -END_MARGIN * picture.height)
+
+    def drawings(self, stills: list[int]) -> list[Box]:
+        """Each picture, diagram or row of dots."""
+        if (key := tuple(stills)) not in self._drawings:
+            step = max(1, self.picture.height // 360)
+            sharp = grow(self.edges(stills) > 2 * FAINT_EDGE, step)[::step, ::step]
+            stats = cv2.connectedComponentsWithStats(np.ascontiguousarray(sharp).view(np.uint8))[2][1:, :4] * step
+            self._drawings[key] = [
+                Box(x, y, x + across, y + down).grown(-step) for x, y, across, down in stats.tolist()
+            ]
+        return self._drawings[key]
 
     def blocked(self, stills: list[int], level: float, speck: float) -> np.ndarray:
         """The edges above a level, without specks. Blocks that ask for nearly the same share one answer.
@@ -164,9 +178,12 @@ def _panel_sides(still: np.ndarray, written: np.ndarray) -> np.ndarray:
     """Straight steps from one even tone to another, away from what is written."""
     grey = cv2.cvtColor(still[::2, ::2], cv2.COLOR_RGB2GRAY)[..., None]
     half = cv2.medianBlur(cv2.convertScaleAbs(smooth_fill(grey.repeat(3, axis=2), ~written[::2, ::2])[..., 0]), 5)
-    steps, wider = (cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (2, 21))
+    fine, steps, wider = (
+        cv2.morphologyEx(half, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (2, 3, 21)
+    )
     steps[wider > steps * 1.5] = 0  # A gradient comes out of a codec in steps too.
-    sides = _sides(cv2.inRange(steps, PALEST_PANEL, BACKDROP), round(STRAIGHT * len(half))) & ~written[::2, ::2]
+    sides = _sides(cv2.inRange(steps, PALEST_PANEL, BACKDROP), round(STRAIGHT * len(half)))
+    sides &= ~written[::2, ::2] & (fine > steps // 3)
     return cv2.resize(sides.view(np.uint8), still.shape[1::-1], interpolation=cv2.INTER_NEAREST)
 
 
@@ -199,6 +216,8 @@ def _on_photo(edges: np.ndarray, blocked: np.ndarray, sharpness: float, style: S
     clear = cv2.threshold(edges, 2 * FAINT_EDGE, 1, cv2.THRESH_BINARY)[1] & blocked
     # Highlights are as sharp as chalk, but small.
     sharp = _without_specks(edges > min(250, AS_SHARP * sharpness), 1.5 * size)
+    even = cv2.erode((edges == 0).view(np.uint8), np.ones((round(size / 2) | 1,) * 2, np.uint8))
+    sharp |= blocked & (edges > BACKDROP) & grow(even, size / 4 + 3 * RINGING)  # There a shaded shape meets the page.
     if style.kind is FaceKind.HAND:  # A long chalk line is fainter than the letters.
         sharp |= _without_specks(edges > AS_SHARP / 2 * sharpness, 2 * size)
     return sharp | _straight(clear, round(4 * size)) | _sides(clear & (edges > BACKDROP), round(size))
@@ -255,7 +274,9 @@ class FreeSpace:
             around = style.area  # It has a label of its own.
         near = plane.cut(edges, around)
         noise = float(np.median(near[near > 0])) if np.count_nonzero(near) > GRAINY * near.size else 0
-        level = min(max(FAINT_EDGE, 3 * noise, obstacles.pattern(subject)), 238)
+        pattern, shaded = obstacles.pattern(subject), np.count_nonzero(near) > SHADED * near.size
+        # A codec turns a gradient into steps of many sizes, and those behind the source need not be the largest.
+        level = min(max(FAINT_EDGE, 3 * noise, pattern, min(1.5 * pattern, 2 * FAINT_EDGE) * shaded), 238)
         blocked = plane.cut(obstacles.blocked(subject.stills, level, SPECK * style.size), self.window, outside=1).copy()
         if noise and _is_photo(plane.cut(still, around)):
             return _on_photo(plane.cut(edges, self.window, outside=255), blocked, obstacles.sharpness(subject), style)

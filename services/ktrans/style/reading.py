@@ -122,7 +122,9 @@ def read_styles(fonts: Fonts, reader: FaceReader, request: ReadStylesRequest) ->
                 if is_centred(typed, others, walls, obstacles.picture):
                     return replace(typed, alignment=Alignment.CENTRE)
         if alignment is None:
-            alignment = by_surroundings(subject.block, style, others, walls, obstacles.picture)
+            alignment = by_surroundings(
+                subject.block, style, others, obstacles.drawings(subject.stills), walls, obstacles.picture
+            )
         return replace(style, alignment=alignment, indent=style.indent * (alignment is Alignment.LEFT))
 
     result = [aligned(index) for index in range(len(subjects))]

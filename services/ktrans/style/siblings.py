@@ -4,7 +4,7 @@ import numpy as np
 
 from ktrans.contracts.geometry import Box
 from ktrans.style.alignment import FLUSH, SIBLING_REACH
-from ktrans.style.lecture_styles import WIDE_SLACK, Measurement
+from ktrans.style.lecture_styles import SHORT_SIZE, WIDE_SLACK, Measurement
 
 ITEMS, OTHERS = 0.28, 0.09
 """As shares: how far the measured sizes may differ among flush items with markers, and among other siblings."""
@@ -16,6 +16,7 @@ def find_siblings(measured: list[Measurement], areas: list[Box], listed: list[bo
     """Every block is in one set. The longest starts each, so that sizes cannot drift along a chain."""
     left, top, right, bottom = np.reshape([(a.left, a.top, a.right, a.bottom) for a in areas], (-1, 4)).T
     sizes, marked = np.array([each.size for each in measured]), np.array(listed, bool)
+    short = np.array([SHORT_SIZE / np.sqrt(max(each.length, 1)) for each in measured])
     slack = np.where([each.wide for each in measured], WIDE_SLACK, 1)
     free, sets = np.ones(len(measured), bool), []
     for first in sorted(range(len(measured)), key=lambda at: -measured[at].length):
@@ -29,7 +30,7 @@ def find_siblings(measured: list[Measurement], areas: list[Box], listed: list[bo
             flush &= np.maximum(top - bottom[at], top[at] - bottom) < reach
             level = np.abs(top + bottom - top[at] - bottom[at]) / 2 < FLUSH * size
             level &= np.maximum(left - right[at], left[at] - right) < BESIDE * size
-            joining = free & (flush & marked & (apart < ITEMS) | (flush | level) & (apart < OTHERS))
+            joining = free & (flush & marked & (apart < ITEMS) | (flush | level) & (apart < OTHERS + short))
             members += np.flatnonzero(joining).tolist()
             free &= ~joining
         sets.append(members)
