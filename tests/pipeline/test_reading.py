@@ -7,7 +7,8 @@ import pytest
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import FaceKind
 from ktrans.contracts.text import DoubtKind, Role
-from lectures.slides import BLUE, RED, WHITE, YELLOW, Slide, Text, rectangle, texture
+from lectures.slides import BLUE, RED, WHITE, YELLOW, Slide, Text, arrow, rectangle, texture
+from tests.pipeline.rig import differs
 
 SIZE = (960, 540)
 BODY = Text("今天讲线性回归", 80, 250, 32)
@@ -104,5 +105,28 @@ def test_spaced_characters_down_a_narrow_box_are_one_vertical_label(rig, step, b
 
 
 def test_cells_of_one_character_stay_apart(rig):
-    cells = [rectangle(Box(380, y, 452, y + 80), None, BLUE, 2) for y in (150, 230)]
+    cells = [rectangle(Box(x, y, x + 72, y + 80), None, BLUE, 2) for x in (308, 380) for y in (150, 230)]
     assert prose(rig, Slide([Text("是", 400, 202, 32), Text("否", 400, 282, 32)], shapes=cells)) == ["是", "否"]
+
+
+def test_the_cells_of_a_table_without_rules_are_read_one_by_one(rig):
+    rows = [("Method", "Error", "Convex"), ("Least squares", "0.12", "yes"), ("Neural network", "0.08", "no")]
+    texts = [
+        Text(cell, x, 200 + 36 * y, 26)
+        for y, row in enumerate(rows)
+        for cell, x in zip(row, (80, 290, 376), strict=True)
+    ]
+    assert prose(rig, Slide(texts)) == ["Method", "Error", "Convex", "Least squares", "yes", "Neural network", "no"]
+
+
+def test_navigation_dots_under_a_section_s_name_stay(rig):
+    dots = [lambda it, x=x: cv2.circle(it, (x, 45), 5, WHITE, 1, cv2.LINE_AA) for x in range(305, 390, 14)]
+    slide = Slide([Text("总结与展望", 300, 32, 22, WHITE)], BLUE, shapes=dots)
+    out = rig.still(slide, {"总结与展望": "Conclusion"}, "en")
+    assert out.track("总结").painter and not differs(out.before, out.after, Box(295, 39, 400, 54)).any()
+
+
+def test_an_arrow_outside_a_box_is_no_marker_of_its_label(rig):
+    shapes = [rectangle(Box(300, 200, 450, 266), None, BLUE, 2), arrow((220, 233), (292, 233))]
+    (block,) = rig.blocks(Slide([Text("采样保持", 322, 243, 26)], shapes=shapes).picture())
+    assert not block.listed

@@ -117,6 +117,8 @@ def is_verbatim(text: str) -> bool:
     found = words(text)
     if not found or is_code(text):
         return True
+    if SHORT_WORD.fullmatch(text):
+        return False
     # Subscripts and products, such as `ax` and `xy`, read as words of two letters.
     if all(len(word) == 2 for word in found):
         return RELATION.search(text) is not None or (len(found) == 1 and found[0].islower())

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import regex
+
 from ktrans.contracts.text import Block, InlineObject, Role
 from ktrans.language.markup import placeholder
 from ktrans.language.patterns import CARRIES_ON, RUNS_ON, is_code
@@ -14,6 +16,7 @@ SIZES = 1.4
 """The joiner has never seen rows that differ by more, and they are never one paragraph."""
 UNLIKELY = 0.02
 """Under this chance, the rows' places rule a join out whatever their words."""
+NUMBER = regex.compile(r"[-−+]?\d[\d.,]*%?")
 CELL = 6
 """In ems: the longest row that is taken for a cell, and twice the widest gap between two."""
 FULL_ROW = 17
@@ -51,12 +54,15 @@ def group(rows: list[Row], chances: dict[tuple[int, int], float]) -> list[Block]
 
 
 def _are_cells(upper: int, lower: int, rows: list[Row], chances: dict[tuple[int, int], float]) -> bool:
-    """Two short rows are cells of a table without rules if each has a cell close beside it, and those two are apart."""
+    """Two short rows are cells of a table without rules if each has a cell close beside it, and those two are apart.
+
+    So they are if a number stands in the lower row.
+    """
     first, second = rows[upper], rows[lower]
     if chances[upper, lower] < DOUBTFUL[0] or max(row.right - row.left for row in (first, second)) > CELL * first.em:
         return False
     return any(
-        (chance < UNLIKELY or rows[above].role is rows[below].role is Role.VERBATIM)
+        (chance < UNLIKELY or any(NUMBER.fullmatch(row.line.text) for row in (rows[below], second)))
         and _is_beside(first, rows[above])
         and _is_beside(second, rows[below])
         for (above, below), chance in chances.items()

@@ -15,7 +15,7 @@ DIVIDER = 1.45
 """In ems. A taller stroke is a rule."""
 BAR = 0.17, 2.5
 """In ems, down and along: the smallest solid shape that is no part of a line."""
-BRACE = 0.8, 1.6, 0.35
+BRACE = 1.0, 1.6, 0.22
 """In ems: its greatest width, its least height, and how far at least its middle is from the line's."""
 DOTS = 0.25, 0.65
 """Against the height of the words above: that of a row of navigation dots."""
@@ -82,12 +82,20 @@ def _disown_bars(answer: Answer, em: float) -> None:
 
 
 def _disown_braces(answer: Answer, em: float, baseline: float) -> None:
-    """A formula's own bracket is level with it. One that gathers several lines runs on above or below."""
+    """A formula's own bracket is level with it. One that gathers lines of prose runs on above or below."""
     drawn = among(answer.labels, *TEXT, Label.MARKER, Label.OTHER)
-    _, numbers, stats, _ = cv2.connectedComponentsWithStats(drawn.view(np.uint8))
-    _, top, width, height, _ = stats.T / em
-    braces = (width < BRACE[0]) & (height > BRACE[1]) & (np.abs(top + height / 2 - baseline / em + MIDDLE) > BRACE[2])
-    answer.labels[braces[numbers] & drawn] = Label.OTHER.value
+    whole = cv2.morphologyEx(drawn.view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 1), np.uint8))
+    _, numbers, stats, _ = cv2.connectedComponentsWithStats(whole)
+    for number, (left, top, width, height, _) in enumerate(stats[1:].tolist(), 1):
+        if (
+            width < BRACE[0] * em
+            and height > BRACE[1] * em
+            and abs((top + height / 2 - baseline) / em + MIDDLE) > BRACE[2]
+        ):
+            near, own = slice(max(0, round(left - 1.5 * em)), round(left + width + 1.5 * em)), numbers == number
+            beside = answer.labels[:, near][~own[:, near]]
+            if (beside == Label.PROSE.value).sum() > 4 * (beside == Label.MATHS.value).sum():
+                answer.labels[own & drawn] = Label.OTHER.value
 
 
 def _disown_dots(answer: Answer, columns: slice) -> None:

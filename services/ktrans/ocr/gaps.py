@@ -17,7 +17,7 @@ SPACED_OUT = 3.3
 BLANK, FORMULA = 8, 1.8
 """In ems: the longest blank, and the gap before a formula that belongs to its sentence."""
 COLUMN_GAP, WORD_GAPS = 0.9, 2.4
-"""Between English words, a gap of so many ems and so many times the usual one parts two cells or labels."""
+"""Between English words, a gap of so many ems and so many times the narrowest parts two cells or labels."""
 BETWEEN_CELLS = regex.compile(r"(?:\p{L}{2}[-)]?|\d%?) +(?=\p{L}{2})|(?:\p{L}{2}|\d{4}) +(?=\d)")
 LONE = regex.compile(r"(?:^|\s)\p{Han}$")
 OPENS = regex.compile(r"[(（]\s*$|_$")
@@ -68,7 +68,7 @@ def wide_gaps(line: Stretch, characters: list[Character]) -> list[int]:
     }
     if not gaps or is_wide(text) or mono > 0.7:
         return []
-    least = max(COLUMN_GAP * line.em, WORD_GAPS * float(np.median(list(gaps.values()))) * (len(gaps) > 2))
+    least = max(COLUMN_GAP * line.em, WORD_GAPS * min(gaps.values()) * (len(gaps) > 2))
     worded = [found.end() for found in BETWEEN_CELLS.finditer(text) if not characters[found.start()].kept]
     # Justified lines have wide gaps of their own, but none after a hyphen.
     return [at for at in worded if gaps.get(at, 0) > (COLUMN_GAP * line.em if text[at - 2] == "-" else least)]

@@ -11,6 +11,7 @@ import numpy as np
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment
 from ktrans.language.writing import is_wide
+from ktrans.style.alignment import LABEL
 from ktrans.style.margins import PADDING, SHARES, Margins, Measure, Room
 from ktrans.style.paragraph import Paragraph
 from ktrans.style.text_boxes import Item
@@ -244,7 +245,7 @@ class _Setting:
         least = (
             own if self.spacing is Spacing.SOURCE else min(own, KEPT_GAP * own + (1 - KEPT_GAP) * self._pitch(lower))
         )
-        return max(least * size, min(clear, (own + 0.5 * (not lower.kept)) * size))
+        return max(least * size, min(clear, (_step((upper, lower)) + 0.5 * (not lower.kept)) * size))
 
     def _limits(self, item: Item, lines: list[range], drops: list[float]) -> tuple[float, float]:
         if item.pinned:
@@ -293,9 +294,9 @@ class _Setting:
 
 
 def _floats(item: Item) -> bool:
-    """A centred label keeps its middle, unless it hangs from something close above it."""
+    """Centred text keeps its middle, unless it is a sentence that hangs from something close above it."""
     (top, bottom), area = item.space.rows(0.4), item.style.area
-    hangs = area.top - top < min(item.style.size, (bottom - area.bottom) / 2)
+    hangs = area.width > LABEL * item.style.size and area.top - top < min(item.style.size, (bottom - area.bottom) / 2)
     return item.style.alignment is Alignment.CENTRE and not hangs
 
 

@@ -30,6 +30,8 @@ BRACKETED = regex.compile(r"[(（][^()（）]+[)）]")
 NOTATION = regex.compile(r"[^\s\p{Han}，。、；：]*[^\s\p{Han}，。、；：,.;:]")
 RETYPED = 72
 """Similarity, of 100. A translator may mend what OCR made of a formula."""
+TALLEST_LETTERS = 1.3
+"""In ems. A taller object, such as a fraction, cannot have been retyped."""
 REWORDED = 2.5
 """In ems. A translator may put a shorter object into words. A longer one that finds no place follows the text."""
 LONGEST_WORD = 3
@@ -68,7 +70,8 @@ class Paragraph:
         self.lost_objects = [each for each in self.lost_objects if not _place_nearly(each, text, marks)]
         for each in self.lost_objects:
             is_sign = each.text == UNREAD or markup.PLACEHOLDER.fullmatch(each.text)
-            if not is_sign and set(regex.findall(r"\w+", each.text)) <= set(regex.findall(r"(?a)\w+", text)):
+            is_flat = not is_sign and each.box.height < TALLEST_LETTERS * style.size
+            if is_flat and set(regex.findall(r"\w+", each.text)) <= set(regex.findall(r"(?a)\w+", text)):
                 continue  # Its parts were retyped in another order.
             if each.box.left < style.area.left + max(style.indent, 0) + style.size / 2 and each is objects[0]:
                 text, marks = f"{UNREAD} {text}", [each, style.pen, *marks]
