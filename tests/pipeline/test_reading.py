@@ -130,3 +130,22 @@ def test_an_arrow_outside_a_box_is_no_marker_of_its_label(rig):
     shapes = [rectangle(Box(300, 200, 450, 266), None, BLUE, 2), arrow((220, 233), (292, 233))]
     (block,) = rig.blocks(Slide([Text("采样保持", 322, 243, 26)], shapes=shapes).picture())
     assert not block.listed
+
+
+def test_chinese_cells_an_em_apart_are_read_one_by_one_and_a_spaced_heading_is_not(rig):
+    rows = ["类型　速度　容量", "内存　较快　较小", "磁盘　很慢　很大"]
+    texts = [Text("第二节　存储系统", 80, 70, 36), *(Text(row, 80, 250 + 44 * y, 28) for y, row in enumerate(rows))]
+    found = [text.replace(" ", "") for text in prose(rig, Slide(texts))]
+    assert found == ["第二节存储系统", *" ".join(rows).split()]
+
+
+def test_a_line_that_points_at_a_label_is_no_part_of_it(rig):
+    slide = Slide([Text("细胞核", 506, 209, 26)], shapes=[rectangle(Box(400, 199, 500, 201), BLUE)])
+    assert prose(rig, slide) == ["细胞核"]
+
+
+def test_a_sentence_with_a_variable_before_a_hyphen_is_prose(rig):
+    assert (
+        len(prose(rig, Slide([Text("See the notes for the", 80, 200), Text("k-th moment", 382, 200, italic=True)])))
+        == 1
+    )

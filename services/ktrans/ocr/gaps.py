@@ -7,8 +7,8 @@ import regex
 
 from ktrans.imaging.pixels import runs
 from ktrans.language.writing import is_wide, word_breaks
+from ktrans.ocr.characters import Character
 from ktrans.ocr.networks import Reading
-from ktrans.ocr.objects import Character
 from ktrans.ocr.segmenter import MIDDLE
 from ktrans.ocr.strips import OFF_CENTRE, Stretch
 
@@ -72,6 +72,19 @@ def wide_gaps(line: Stretch, characters: list[Character]) -> list[int]:
     worded = [found.end() for found in BETWEEN_CELLS.finditer(text) if not characters[found.start()].kept]
     # Justified lines have wide gaps of their own, but none after a hyphen.
     return [at for at in worded if gaps.get(at, 0) > (COLUMN_GAP * line.em if text[at - 2] == "-" else least)]
+
+
+def cells_at(characters: list[Character], gutters: list[float]) -> list[int]:
+    """The first character after each gutter. A formula or a spaced-out word has gaps of its own."""
+    solid = [(at, each) for at, each in enumerate(characters) if each.text != " "]
+    return [
+        at
+        for (_, before), (at, after) in pairwise(solid)
+        if any(before.column < column < after.column for column in gutters)
+        and not (after.kept or len(solid) == 2)
+        and (before.text.isalnum() or before.kept)
+        and after.text.isalnum()
+    ]
 
 
 def spanning_quad(line: list[Read]) -> np.ndarray:

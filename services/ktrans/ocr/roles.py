@@ -34,6 +34,8 @@ SMALLEST_EM = 6.5
 """Pixels. Smaller type cannot be read, whatever the recogniser believes."""
 RINGS = regex.compile(r"[0OoÓó○●•。· ]{3,}")
 """A row of dots or rings reads so, and is a drawing."""
+OBJECT = regex.compile(f"{UNREAD}-?")
+"""With the hyphen of `k-th`, which alone would look like a command's option."""
 LISTING = 3.0, 8.0
 """In ems, down and across: how far apart two lines of one listing may start."""
 
@@ -97,7 +99,7 @@ def _engulfs(row: Row, rows: list[Row], boxes: list[Box]) -> bool:
 
 
 def _role(row: Row) -> Role:
-    if row.role is Role.VERBATIM or is_verbatim(row.prose.replace(UNREAD, " ").strip()) or is_code(row.line.text):
+    if row.role is Role.VERBATIM or is_verbatim(OBJECT.sub(" ", row.prose).strip()) or is_code(row.line.text):
         return Role.VERBATIM
     if row.code > MOSTLY_CODE and not is_wide(row.line.text) and not any(map(str.islower, "".join(words(row.prose)))):
         return Role.VERBATIM

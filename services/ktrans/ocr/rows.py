@@ -11,10 +11,11 @@ from ktrans.imaging.labels import TEXT, among
 from ktrans.imaging.pixels import runs
 from ktrans.language.patterns import NUMBERING, comment_start
 from ktrans.language.writing import BLANK_HALF, FULL_OPENING, UNREAD
-from ktrans.ocr.gaps import wide_gaps
+from ktrans.ocr.characters import Character
+from ktrans.ocr.gaps import cells_at, wide_gaps
 from ktrans.ocr.markers import LARGEST, REACH, find_leader, find_marker
 from ktrans.ocr.networks import Reading
-from ktrans.ocr.objects import Character, boundary, characters_in, without_drawings
+from ktrans.ocr.objects import boundary, characters_in, without_drawings
 from ktrans.ocr.strips import Stretch
 
 LEGIBLE = 0.8
@@ -62,10 +63,12 @@ class Row:
         return text
 
 
-def rows_of(stretch: Stretch, reading: Reading) -> list[Row]:
+def rows_of(stretch: Stretch, reading: Reading, gutters: list[float]) -> list[Row]:
+    """`gutters` are columns of the strip."""
     stretch, reading = without_drawings(stretch, reading)
     characters = _trimmed(characters_in(stretch, reading))
-    cuts = [0, *wide_gaps(stretch, characters), len(characters)]
+    cells = {*wide_gaps(stretch, characters), *cells_at(characters, gutters)}
+    cuts = [0, *sorted(cells), len(characters)]
     columns = [stretch.left, *(boundary(stretch, characters, at) for at in cuts[1:-1]), stretch.right]
     parts = zip(pairwise(columns), pairwise(cuts), strict=True)
     return [row for sides, span in parts for row in _rows(stretch.part(*sides), _trimmed(characters[slice(*span)]))]

@@ -20,6 +20,7 @@ from ktrans.ocr.blocks import group
 from ktrans.ocr.boards import chance_on_board, is_board
 from ktrans.ocr.columns import column_quad, find_columns
 from ktrans.ocr.gaps import Read, broken_lines, spanning_quad
+from ktrans.ocr.gutters import find_gutters
 from ktrans.ocr.joiner import Joiner
 from ktrans.ocr.lines import find_lines
 from ktrans.ocr.networks import Detector, Recogniser
@@ -54,7 +55,9 @@ class OcrService:
         quads = [quad for quad in find_quads(self._detector, image, regions) if _touches(quad, regions)]
         found, unseen = find_lines(self._segmenter, image, self._turned(image, quads))
         read = self._mended(image, self._read(image, with_own_ink(found) + unseen))
-        rows = with_numbers_attached(list(chain.from_iterable(each(lambda pair: rows_of(*pair), read))))
+        gutters = find_gutters([line for line, _ in read])
+        parted = each(lambda at: rows_of(*read[at], gutters[at]), range(len(read)))
+        rows = with_numbers_attached(list(chain.from_iterable(parted)))
         rows = assign_roles(image, rows)
         chances = self._joiner.chances(image, rows)
         if is_board(image, rows):

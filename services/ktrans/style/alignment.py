@@ -10,8 +10,8 @@ from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style
 from ktrans.contracts.text import Block
 from ktrans.language.writing import BLANK_HALF, FULL_CLOSING, FULL_OPENING, is_wide
+from ktrans.style.free_space import Walls
 from ktrans.style.markers import QUAD_MARGIN
-from ktrans.style.obstacles import Walls
 
 FLUSH = 0.22
 """In ems. Side bearings move a first glyph's ink by less."""

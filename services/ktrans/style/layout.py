@@ -10,7 +10,8 @@ from ktrans.contracts.style import Alignment, Subject
 from ktrans.imaging.plane import Plane
 from ktrans.style.alignment import SAME_SIZE
 from ktrans.style.flow import COMFORTABLE, Fit, Layout, set_box
-from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
+from ktrans.style.free_space import FreeSpace
+from ktrans.style.obstacles import ObstacleMap, companions
 from ktrans.style.paragraph import Paragraph
 from ktrans.style.text_boxes import Item, apart, find_boxes
 

@@ -69,7 +69,7 @@ def _groups(measured: list[Measurement]) -> list[list[int]]:
 
 def _misfit(block: Measurement, group: Measurement) -> float:
     """Under 1 if the block may be of the group's style."""
-    slack = SAME_SIZE + SHORT_SIZE / np.sqrt(max(block.length, 1)) + 0.3 / block.size
+    slack = SAME_SIZE + SHORT_SIZE / max(block.length, 1) ** 0.5 + 0.3 / block.size
     slack *= WIDE_SLACK if block.wide else 1
     slack = max(slack, HAND_SIZE * (list(FaceKind)[group.kinds.argmax()] is FaceKind.HAND))
     return float(abs(np.log(block.size / group.size)) / slack + (block.kinds[group.kinds.argmax()] <= POSSIBLE))

@@ -243,7 +243,8 @@ def _place(cutout: Cutout, number: int, text: str, marks: list[Mark]) -> bool:
     before, after = (r"(?<![A-Za-z\d])" * _is_plain(own[0]), r"(?![A-Za-z\d])" * _is_plain(own[-1]))
     # A raised mark clings to its word.
     alone, clinging = before + pattern + after, (r"(?<!\d)" if own[0].isdigit() else before) + pattern + after
-    for wanted in (regex.escape(markup.placeholder(number)), alone, clinging, pattern if len(own) > 1 else alone):
+    anywhere = alone if len(own) == 1 and own[0].isalpha() else rf"(?<!\d){pattern}(?!\d)"
+    for wanted in (regex.escape(markup.placeholder(number)), alone, clinging, anywhere):
         for found in regex.finditer(wanted, folded):
             if not any(isinstance(mark, Cutout) for mark in marks[found.start() : found.end()]):
                 marks[found.start() : found.end()] = [cutout] * len(found[0])

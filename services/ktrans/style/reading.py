@@ -37,11 +37,12 @@ from ktrans.style.effects import read_effect
 from ktrans.style.emphasis import Word, read_pens, settled, share_of_bold, words_of
 from ktrans.style.face_reader import FaceReader, FaceReading
 from ktrans.style.fonts import Fonts
+from ktrans.style.free_space import FreeSpace
 from ktrans.style.glyphs import MissingGlyph, Type
 from ktrans.style.lecture_styles import Measurement, settle
 from ktrans.style.line_crop import LineCrop, lean
 from ktrans.style.matching import SOFTNESS, FaceMatch, excerpt, match
-from ktrans.style.obstacles import FreeSpace, ObstacleMap, companions
+from ktrans.style.obstacles import ObstacleMap, companions
 from ktrans.style.siblings import find_siblings
 from ktrans.style.weights import find_bold
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from ktrans.contracts.geometry import Box
 from ktrans.contracts.style import Alignment, Style, Subject
 from ktrans.imaging.zones import in_foot, in_head
-from ktrans.style.alignment import FLUSH, SAME_SIZE
-from ktrans.style.obstacles import FreeSpace, Walls
+from ktrans.style.alignment import FLUSH, LABEL, SAME_SIZE
+from ktrans.style.free_space import FreeSpace, Walls
 from ktrans.style.paragraph import Paragraph
 
 WIDEST_GAP = 4.0
@@ -96,7 +96,9 @@ def find_boxes(items: list[Item], subjects: list[Subject]) -> list[list[Item]]:
             box.append(item)
         elif not item.kept:
             boxes.append([item])
-    return [part for box in boxes for part in (apart(box) if _is_table_column(box, items) else [box])]
+    return [
+        part for box in boxes for part in (apart(box) if _is_table_column(box, items) or _are_labels(box) else [box])
+    ]
 
 
 def apart(box: list[Item]) -> list[list[Item]]:
@@ -172,6 +174,19 @@ def _lines_up(paragraphs: list[Style], item: Item) -> bool:
     }
     alike = max(size, paragraphs[0].size) < SIZES * min(upper.size, lower.size)
     return upper.alignment is lower.alignment and aligned[upper.alignment] and alike
+
+
+def _are_labels(box: list[Item]) -> bool:
+    """Each has a line or a drawing close before it, which it names, and must stay with."""
+    return len(box) > 1 and all(
+        item.lines == 1
+        and not item.subject.block.marker
+        and item.style.area.width < LABEL * item.style.size
+        and item.walls.left
+        and item.style.area.left - item.walls.box.left < CLEAR * item.style.size
+        and item.walls.box.top < item.style.area.top - item.style.size
+        for item in box
+    )
 
 
 def _is_table_column(box: list[Item], items: list[Item]) -> bool:
