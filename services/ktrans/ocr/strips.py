@@ -73,16 +73,14 @@ class Strip:
         return among(self.answer.labels, *labels).sum(axis=0)
 
     def is_walled(self, gap: slice, em: float) -> bool:
-        """Does a rule or a brace stand in a gap, or the side of a shape? In a narrow gap, only a strong one counts."""
+        """Does a rule or a brace stand in a gap, or the side of a shape in a wide one?"""
         labels = self.answer.labels[:, gap]
         if (labels == Label.OTHER.value).any(axis=1).sum() > WALL * em:
             return True
-        if labels.shape[1] < em / 3 or (labels == Label.BAND.value).any():
+        if labels.shape[1] < em or (labels == Label.BAND.value).any():
             return False
-        tones = np.median(self.pixels[HEIGHT // 3 : -HEIGHT // 3, gap], axis=0)
-        if labels.shape[1] < em:
-            return bool(np.abs(tones[1] - tones[-2]).max() > 4 * SIDE)
-        return bool(np.abs(tones[6:-3] - tones[3:-6]).max(initial=0) > SIDE)
+        tones = np.median(self.pixels[HEIGHT // 3 : -HEIGHT // 3, gap], axis=0)[3:-3]
+        return bool(np.abs(tones[3:] - tones[:-3]).max(initial=0) > SIDE)
 
     def whole(self) -> Stretch:
         """The quad, whatever the segmenter saw in it."""
