@@ -16,7 +16,7 @@ SIZES = 1.4
 """The joiner has never seen rows that differ by more, and they are never one paragraph."""
 UNLIKELY = 0.02
 """Under this chance, the rows' places rule a join out whatever their words."""
-NUMBER = regex.compile(r"[-−+]?\d[\d.,]*%?")
+QUANTITY = regex.compile(r"[-−+]?\d[\d.,]*%?")
 CELL = 6
 """In ems: the longest row that is taken for a cell, and twice the widest gap between two."""
 FULL_ROW = 17
@@ -62,7 +62,7 @@ def _are_cells(upper: int, lower: int, rows: list[Row], chances: dict[tuple[int,
     if chances[upper, lower] < DOUBTFUL[0] or max(row.right - row.left for row in (first, second)) > CELL * first.em:
         return False
     return any(
-        (chance < UNLIKELY or any(NUMBER.fullmatch(row.line.text) for row in (rows[below], second)))
+        (chance < UNLIKELY or any(QUANTITY.fullmatch(row.line.text) for row in (rows[below], second)))
         and _is_beside(first, rows[above])
         and _is_beside(second, rows[below])
         for (above, below), chance in chances.items()

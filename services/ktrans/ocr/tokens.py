@@ -25,7 +25,7 @@ WORDS = regex.compile(
     rf"|{SMALL_WORDS.title()})"
     r"(?:[ -]\p{Latin}+)*[\p{P} →]*"
 )
-NUMBER = regex.compile(r"(?:§ ?)?\d+(?: ?[.－–—-] ?\d+)*")
+SECTION_NUMBER = regex.compile(r"(?:§ ?)?\d+(?: ?[.－–—-] ?\d+)*")
 """Of a section or a figure too."""
 ARTICLE = regex.compile(r"[aAI] \p{P}?\p{L}{3}")
 OPENING_WORD = regex.compile(r"\p{Lu}\p{Ll}{2,}(?= )")
@@ -107,7 +107,7 @@ class _Tokens:
     def free_numbers(self) -> None:
         """Those that are no part of a formula."""
         ranges = _ranges(self.text, self.kept)
-        for first, last in (number.span() for number in NUMBER.finditer(self.text)):
+        for first, last in (number.span() for number in SECTION_NUMBER.finditer(self.text)):
             within = [first <= start and end <= last for start, end in ranges if start < last and first < end]
             digits = (each for each in self._characters[first:last] if each.text.isdigit())
             if within and all(within) and all(_stands_on_baseline(self._stretch, each.column) for each in digits):

@@ -22,7 +22,7 @@ from ktrans.style.obstacles import (
     without_specks,
 )
 
-GRAINY = 0.55
+NOISY = 0.55
 """Drawn slides are exactly even nearly everywhere. Footage, photos and boards vary at this share of their pixels."""
 SHADED = 0.4
 """A gradient varies at this share."""
@@ -103,15 +103,16 @@ class FreeSpace:
     def _blocked(self, obstacles: ObstacleMap, subject: Subject, style: Style) -> np.ndarray:
         plane, edges, around = Plane(style.angle), obstacles.edges(subject.stills), style.area.grown(1.5 * style.size)
         still = obstacles.still(subject)
-        if _is_photo(plane.cut(still, around)) and not _is_photo(plane.cut(still, style.area)):
-            around = style.area  # It has a label of its own.
+        on_photo = _is_photo(plane.cut(still, around))
+        if on_photo and not _is_photo(plane.cut(still, style.area)):
+            on_photo, around = False, style.area  # It has a label of its own.
         near = plane.cut(edges, around)
-        noise = float(np.median(near[near > 0])) if np.count_nonzero(near) > GRAINY * near.size else 0
+        noise = float(np.median(near[near > 0])) if np.count_nonzero(near) > NOISY * near.size else 0
         pattern, shaded = obstacles.pattern(subject), np.count_nonzero(near) > SHADED * near.size
         # A codec turns a gradient into steps of many sizes, and those behind the source need not be the largest.
         level = min(max(FAINT_EDGE, 3 * noise, pattern, min(1.5 * pattern, 2 * FAINT_EDGE) * shaded), 238)
         blocked = plane.cut(obstacles.blocked(subject.stills, level, SPECK * style.size), self.window, outside=1).copy()
-        if noise and _is_photo(plane.cut(still, around)):
+        if noise and on_photo:
             return _on_photo(plane.cut(edges, self.window, outside=255), blocked, obstacles.sharpness(subject), style)
         return blocked
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ktrans.contracts.style import FaceKind, TextStyle
 
-SAME_SIZE = 0.045
+SIZE_ERROR = 0.045
 """As a share. Authors pick sizes that differ by twice this; measurements of a long line stray by less."""
 SHORT_SIZE = 0.1
 """A line of one em is measured this much worse."""
@@ -69,7 +69,7 @@ def _groups(measured: list[Measurement]) -> list[list[int]]:
 
 def _misfit(block: Measurement, group: Measurement) -> float:
     """Under 1 if the block may be of the group's style."""
-    slack = SAME_SIZE + SHORT_SIZE / max(block.length, 1) ** 0.5 + 0.3 / block.size
+    slack = SIZE_ERROR + SHORT_SIZE / max(block.length, 1) ** 0.5 + 0.3 / block.size
     slack *= WIDE_SLACK if block.wide else 1
     slack = max(slack, HAND_SIZE * (list(FaceKind)[group.kinds.argmax()] is FaceKind.HAND))
     return float(abs(np.log(block.size / group.size)) / slack + (block.kinds[group.kinds.argmax()] <= POSSIBLE))
@@ -96,7 +96,7 @@ def _in_lecture(group: Measurement, known: list[TextStyle]) -> TextStyle:
     same_face = [each for each in known if each.kind is kind]
     own = group.family if kind is list(FaceKind)[group.kinds.argmax()] else ""
     family = next((each.family for each in same_face if each.family), own)
-    slack = SAME_SIZE / 2 + SHORT_SIZE / np.sqrt(max(group.length, 1))
+    slack = SIZE_ERROR / 2 + SHORT_SIZE / np.sqrt(max(group.length, 1))
     near = [each for each in same_face if abs(np.log(each.size / group.size)) < slack]
     if old := min(near, key=lambda each: abs(each.size - group.size), default=None):
         return replace(old, length=round(old.length + group.length, 1))

@@ -18,7 +18,7 @@ from ktrans.style.line_crop import LineCrop
 from ktrans.style.matching import set_line
 from ktrans.style.paragraph import Paragraph
 
-NUMBER = regex.compile(r"[(（]?[A-Za-z\d]+[)）、．]")
+ITEM_NUMBER = regex.compile(r"[(（]?[A-Za-z\d]+[)）、．]")
 GAP = 0.3
 """In ems, between a number and its words."""
 DIGIT = 0.5
@@ -44,7 +44,7 @@ def after_marker(style: Style, block: Block) -> Style:
 
 def _is_set_again(block: Block) -> bool:
     """A number among Chinese words has their broad punctuation, which would look foreign among Latin ones."""
-    return bool(block.marker and is_wide(block.text) and NUMBER.fullmatch(block.marker.text))
+    return bool(block.marker and is_wide(block.text) and ITEM_NUMBER.fullmatch(block.marker.text))
 
 
 def marker_of(crop: LineCrop, block: Block, paragraph: Paragraph) -> Cutout:
