@@ -149,3 +149,10 @@ def test_a_sentence_with_a_variable_before_a_hyphen_is_prose(rig):
         len(prose(rig, Slide([Text("See the notes for the", 80, 200), Text("k-th moment", 382, 200, italic=True)])))
         == 1
     )
+
+
+def test_broad_characters_hide_no_object_between_them(rig):
+    title = "第二章数字电路基础和门电路"
+    picture = Slide([Text(title, 30, 200, 40, RED, bold=True)]).picture()
+    blocks = rig.blocks(cv2.resize(picture[:540, :600], SIZE))
+    assert [block.text for block in blocks] == [title]

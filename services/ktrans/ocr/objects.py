@@ -36,6 +36,8 @@ UNREAD_SIZE = 0.42
 """In ems. A shape as large as a square of this side is an object, though it looks like prose."""
 APART = 1.5, 2.0
 """In ems between the middles of two characters."""
+BROAD_FACE = 1.3
+"""In ems. Characters that stand further apart as a rule, as clerical script's do, hide no letter between them."""
 DASHES = "一—–-"
 
 
@@ -127,7 +129,8 @@ def _unread(stretch: Stretch, characters: list[Character], is_object: np.ndarray
         explained[
             max(0, round(each.column - reach) - stretch.left) : max(0, round(each.column + reach) - stretch.left)
         ] = True
-    found = [middle for pair in pairwise(solid) if (middle := _between_characters(stretch, *pair))]
+    broad = len(steps) > 2 and pitch > BROAD_FACE * em
+    found = [] if broad else [middle for pair in pairwise(solid) if (middle := _between_characters(stretch, *pair))]
     for middle in found:
         explained[max(0, round(middle - em / 2) - stretch.left) : round(middle + em / 2) - stretch.left] = True
     for left, right in joined(runs((counts > 0) & ~explained), REACH * em):

@@ -38,6 +38,8 @@ OBJECT = regex.compile(f"{UNREAD}-?")
 """With the hyphen of `k-th`, which alone would look like a command's option."""
 LISTING = 3.0, 8.0
 """In ems, down and across: how far apart two lines of one listing may start."""
+KEYWORDS = 3
+"""More plain words than this describe the code beside them."""
 
 
 def assign_roles(image: np.ndarray, rows: list[Row]) -> list[Row]:
@@ -123,7 +125,8 @@ def _is_typewritten_prose(row: Row, code: list[Row]) -> bool:
 
 def _is_in_listing(row: Row, code: list[Row]) -> bool:
     """Its keywords may have passed for prose."""
-    return row.code > 0.5 and not (row.listed or is_wide(row.line.text)) and _stands_among(row, code)
+    is_phrase = len(words(row.prose)) > KEYWORDS and not CODE_SIGN.search(row.line.text)
+    return row.code > 0.5 and not (row.listed or is_phrase or is_wide(row.line.text)) and _stands_among(row, code)
 
 
 def _stands_among(row: Row, code: list[Row]) -> bool:
