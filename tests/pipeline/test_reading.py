@@ -156,3 +156,11 @@ def test_broad_characters_hide_no_object_between_them(rig):
     picture = Slide([Text(title, 30, 200, 40, RED, bold=True)]).picture()
     blocks = rig.blocks(cv2.resize(picture[:540, :600], SIZE))
     assert [block.text for block in blocks] == [title]
+
+
+@pytest.mark.parametrize("family", ["Open Sans", "Noto Sans CJK SC", "DejaVu Sans", "Carlito"])
+def test_a_seven_in_a_year_is_no_power(rig, family):
+    texts = [
+        Text(f"Founded in {1970 + 2 * at} as 80667A", 60, 70 + 70 * at, 22 + 3 * at, family=family) for at in range(6)
+    ]
+    assert [block.text for block in rig.blocks(Slide(texts).picture()) if block.objects] == []

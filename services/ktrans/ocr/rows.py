@@ -80,7 +80,7 @@ def _rows(stretch: Stretch, characters: list[Character]) -> list[Row]:
         return []
     stretch, characters = _after_icon(stretch, characters)
     listed, marker = find_marker(stretch)
-    in_code = _code_share(stretch) > SOME_CODE
+    in_code = stretch.code > SOME_CODE
     if not (listed and not in_code) and (at := comment_start(_text(characters), in_code=in_code)):
         column = boundary(stretch, characters, at)
         code = _row(stretch.part(stretch.left, column), _trimmed(characters[:at]))
@@ -147,10 +147,6 @@ def _trimmed(characters: list[Character]) -> list[Character]:
     return characters[len(text) - len(text.lstrip()) : len(text.rstrip())]
 
 
-def _code_share(stretch: Stretch) -> float:
-    return float(stretch.strip.count(Label.CODE)[stretch.left : stretch.right].sum() / max(1, stretch.ink.sum()))
-
-
 def _row(stretch: Stretch, characters: list[Character]) -> Row:
     strip, em, box, text = stretch.strip, stretch.em, stretch.box, _text(characters)
     prose = [each for each in characters if not each.kept] or characters
@@ -177,7 +173,7 @@ def _row(stretch: Stretch, characters: list[Character]) -> Row:
         float(first @ (-direction[1], direction[0])),
         (float(bold[:end].mean()), float(bold[-end:].mean())),
         objects,
-        _code_share(stretch),
+        stretch.code,
         confidences=[1.0 if each.kept else each.confidence for each in characters],
         hand=stretch.hand,
         unsure=stretch.is_cut_off or stretch.fit < UNFIT,

@@ -121,6 +121,11 @@ class Stretch:
         prose = self.strip.answer.labels[:, self.left : self.right] == Label.PROSE.value
         return prose.sum(axis=0) + 0.1 * self.ink.sum(axis=0) + 1e-3
 
+    @property
+    def code(self) -> float:
+        """The share of its ink that is labelled as code."""
+        return float(self.strip.count(Label.CODE)[self.left : self.right].sum() / max(1, self.ink.sum()))
+
     def mean(self, values: np.ndarray) -> np.ndarray:
         return np.average(values[..., self.left : self.right], axis=-1, weights=self._weights)
 

@@ -118,7 +118,8 @@ class _Tokens:
         for word in SMALL_WORD.finditer(self.text):
             at = self._columns[word.start()]
             slanted = self._answer.italic[at] > 0.5 and len(word[0]) == 2
-            self.kept[slice(*word.span())] &= self._wide or slanted or self._answer.mono[at] > SURE_CODE
+            typed = max(self._answer.mono[at], self._stretch.code) > SURE_CODE
+            self.kept[slice(*word.span())] &= self._wide or slanted or typed
         opening = OPENING_WORD.match(self.text)
         if opening and self.kept[0] and not self.kept[-1] and self._answer.mono[self._columns[1]] < SURE_CODE:
             self.kept[: opening.end()] &= not is_english_word(opening[0])
@@ -136,7 +137,7 @@ class _Tokens:
 
     def keep_patterns(self) -> None:
         for digit in ADJOINING_DIGIT.finditer(self.text):
-            self.kept[digit.start()] |= _is_raised(self._stretch, self._characters[digit.start()].column)
+            self.kept[digit.start()] |= _is_raised(self._stretch, self._characters[digit.start()])
         for formula in find_formulas(self.text, [each.confidence for each in self._characters]):
             lead = LEADING_WORD.match(self.text, formula.start, formula.end)
             start = lead.end() if lead else formula.start
@@ -158,8 +159,9 @@ def _is_short_word(token: str) -> bool:
     return len(token) == 3 and token[1:].islower() and is_english_word(token)
 
 
-def _is_raised(stretch: Stretch, column: float) -> bool:
-    return 0 < shape_at(stretch, column, REACH / 3).bottom < stretch.baseline - INDEX * stretch.em
+def _is_raised(stretch: Stretch, digit: Character) -> bool:
+    reach = REACH if digit.text == "7" else REACH / 3  # Its foot stands to one side.
+    return 0 < shape_at(stretch, digit.column, reach).bottom < stretch.baseline - INDEX * stretch.em
 
 
 def _has_index(stretch: Stretch, token: list[Character]) -> bool:
