@@ -28,9 +28,17 @@ def is_board(image: np.ndarray, rows: list[Row]) -> bool:
     """Chalked Chinese characters look like Kai, but no slide has a camera's grain."""
     if not rows:
         return False
-    kinds = dict(zip(FaceKind, np.median([segmentation_of(row.line).kinds for row in rows], axis=0), strict=True))
-    brushed = kinds[FaceKind.HAND] + kinds[FaceKind.KAI] > 0.5
-    return bool(kinds[FaceKind.HAND] > 0.5 or (brushed and (edges_of(image)[::4, ::4] > 0).mean() > GRAINY))
+    kinds = face_kinds(rows)
+    return bool(kinds[FaceKind.HAND] > 0.5 or (is_brushed(kinds) and (edges_of(image)[::4, ::4] > 0).mean() > GRAINY))
+
+
+def face_kinds(rows: list[Row]) -> dict[FaceKind, float]:
+    """The median chance of each."""
+    return dict(zip(FaceKind, np.median([segmentation_of(row.line).kinds for row in rows], axis=0), strict=True))
+
+
+def is_brushed(kinds: dict[FaceKind, float]) -> bool:
+    return bool(kinds[FaceKind.HAND] + kinds[FaceKind.KAI] > 0.5)
 
 
 def chance_on_board(image: np.ndarray, upper: Row, lower: Row, chance: float) -> float:

@@ -5,11 +5,10 @@ import numpy as np
 import regex
 
 from ktrans.contracts.geometry import Box
-from ktrans.contracts.style import FaceKind
-from ktrans.imaging.labels import segmentation_of
 from ktrans.imaging.pixels import edges_of
 from ktrans.language.patterns import words
 from ktrans.language.writing import UNREAD, is_wide
+from ktrans.ocr.boards import face_kinds, is_brushed
 from ktrans.ocr.rows import LEGIBLE, Row
 
 CORNER = (0.25, 0.14)
@@ -51,8 +50,7 @@ def _is_name(image: np.ndarray, row: Row, rows: list[Row]) -> bool:
 
 
 def _is_brushed_school(row: Row) -> bool:
-    kinds = dict(zip(FaceKind, segmentation_of(row.line).kinds, strict=True))
-    return bool(UNIVERSITY.search(row.prose)) and kinds[FaceKind.HAND] + kinds[FaceKind.KAI] > 0.5
+    return bool(UNIVERSITY.search(row.prose)) and is_brushed(face_kinds([row]))
 
 
 def _is_school(row: Row, rows: list[Row]) -> bool:

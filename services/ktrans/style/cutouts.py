@@ -88,7 +88,7 @@ def _without_slivers(crop: LineCrop, strokes: np.ndarray) -> np.ndarray:
     cut_off = np.bincount(pieces[own & grow(rest, 1)], minlength=count) > 0
     areas = stats[:, cv2.CC_STAT_AREA]
     slivers = (cut_off & (areas < min(SLIVER * crop.em**2, areas[1:].max(initial=0) / 2))).take(pieces)
-    return strokes & ~(grow(slivers, FRINGE) & ~grow(own & ~slivers, 1))
+    return _without(strokes, slivers, own)
 
 
 def _without_stop(crop: LineCrop, strokes: np.ndarray) -> np.ndarray:
@@ -101,7 +101,12 @@ def _without_stop(crop: LineCrop, strokes: np.ndarray) -> np.ndarray:
     _, top, width, height, _ = stats[last] / crop.em
     if width > STOP[0] or height > STOP[1] or top < crop.baseline / crop.em - STOP[0]:
         return strokes
-    return strokes & ~(grow(pieces == last, FRINGE) & ~grow(own & (pieces != last), 1))
+    return _without(strokes, pieces == last, own)
+
+
+def _without(strokes: np.ndarray, pieces: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """Less these pieces and their soft edges, except close to the object's other glyphs."""
+    return strokes & ~(grow(pieces, FRINGE) & ~grow(own & ~pieces, 1))
 
 
 def cut_out(crop: LineCrop, text: str = "", columns: slice = slice(None), before_stop: bool = False) -> Cutout:
